@@ -1,0 +1,41 @@
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = join(root, "dist");
+
+// The server and the evaluator are bundled whole, which makes them start faster. These
+// libraries serve `run` and `worker` alone, and load from node_modules when first needed.
+const LOADED_ON_DEMAND = ["ai", "@ai-sdk/*", "@modelcontextprotocol/client", "bullmq", "ioredis", "tinypool"];
+
+const ENTRY_POINTS = {
+  forage: "src/cli/main.ts",
+  index: "src/index.ts",
+};
+
+for (const name of existsSync(dist) ? readdirSync(dist) : []) {
+  if (name !== "types") rmSync(join(dist, name), { recursive: true });
+}
+
+await build({
+  absWorkingDir: root,
+  entryPoints: ENTRY_POINTS,
+  // Every chunk lies directly in dist/, so that each finds the package's files by the same relative path.
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  minifyWhitespace: true,
+  minifySyntax: true,
+  external: LOADED_ON_DEMAND,
+  // Bundled CommonJS libraries call require() for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+});
+chmodSync(join(dist, "forage.js"), 0o755);

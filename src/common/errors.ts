@@ -1,0 +1,38 @@
+/** Bad usage or input. The message names the fault and the way out; the command exits with 2. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** Work that could not be done though the input was fine; the command exits with 1. */
+export class JobError extends Error {
+  override name = "JobError";
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  EACCES: "permission was denied",
+  EPERM: "permission was denied",
+  EISDIR: "it is a folder",
+  ENOTDIR: "a part of the path is a file, not a folder",
+  EEXIST: "a file of that name is in the way",
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file has reached the largest size allowed",
+  EROFS: "the folder is read-only",
+  EMFILE: "too many files are open",
+  ENAMETOOLONG: "the name is too long",
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Why something failed, in words that fit after a colon. */
+export function causeOf(error: unknown): string {
+  return SYSTEM_CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** Puts a file's name and line in front of an input error. Any other error is a bug, and passes unchanged. */
+export function atLine(error: unknown, path: string, line: number): unknown {
+  return error instanceof InputError ? new InputError(`${path}, line ${line}: ${error.message}`) : error;
+}

@@ -1,0 +1,75 @@
+import type { Needs } from "./map.js";
+
+/** All that an agent is told when it discovers a task. `needs` and `unlocks` may name undiscovered tasks. */
+export interface Sighting {
+  name: string;
+  needs: Needs;
+  unlocks: string[];
+}
+
+export interface KnownTask extends Sighting {
+  /** Its number in the agent's `Knowledge`. */
+  cell: number;
+  state: "waiting" | "ready" | "active";
+}
+
+export const NO_NAMES: readonly string[] = Object.freeze([]);
+
+/** What an agent knows of the task graph. */
+export class TaskKnowledge {
+  /** In order of discovery. */
+  readonly found = new Map<string, KnownTask>();
+  /** In order of activation. */
+  readonly active = new Set<string>();
+  /** The ready tasks of each cell that has any. */
+  readonly readyByCell = new Map<number, KnownTask[]>();
+  /** The goal's cell while the goal is ready, else -1. */
+  readyGoalCell = -1;
+
+  constructor(readonly goal: string) {}
+
+  get ready(): KnownTask[] {
+    return [...this.found.values()].filter((task) => task.state === "ready");
+  }
+
+  isMet(needs: Needs): boolean {
+    return needs.length === 0 || needs.some((group) => group.every((name) => this.active.has(name)));
+  }
+
+  discover({ name, needs, unlocks }: Sighting, cell: number): void {
+    const task: KnownTask = {
+      name,
+      needs,
+      unlocks,
+      cell,
+      state: this.active.has(name) ? "active" : "waiting",
+    };
+    this.found.set(name, task);
+    this.promote(task);
+  }
+
+  /** Activates what standing on a cell activates, tasks that become ready by it included. */
+  activateAt(cell: number): readonly string[] {
+    if (!this.readyByCell.has(cell)) return NO_NAMES;
+    const names: string[] = [];
+    // The list grows while it is walked when one task readies another on the same cell.
+    for (const task of this.readyByCell.get(cell)!) {
+      task.state = "active";
+      this.active.add(task.name);
+      names.push(task.name);
+      for (const name of task.unlocks) this.promote(this.found.get(name));
+    }
+    this.readyByCell.delete(cell);
+    if (this.readyGoalCell === cell) this.readyGoalCell = -1;
+    return names;
+  }
+
+  private promote(task: KnownTask | undefined): void {
+    if (task?.state !== "waiting" || !this.isMet(task.needs)) return;
+    task.state = "ready";
+    const neighbours = this.readyByCell.get(task.cell);
+    if (neighbours) neighbours.push(task);
+    else this.readyByCell.set(task.cell, [task]);
+    if (task.name === this.goal) this.readyGoalCell = task.cell;
+  }
+}
