@@ -1,0 +1,26 @@
+import type { Game } from "../../world/game.js";
+import { loadArt } from "./art.js";
+import { drawScene } from "./scene.js";
+import { HEIGHT, WIDTH } from "./screen.js";
+import { viewFrom } from "./view.js";
+
+export interface Frame {
+  width: number;
+  height: number;
+  /** An index into the palette for each pixel, row by row from the top. */
+  pixels: Uint8Array;
+  /** Red, green and blue for each of at most 240 colours. All frames share it: do not change it. */
+  palette: Uint8Array;
+}
+
+/**
+ * What the agent sees in a game of the voxel world. It is drawn from knowledge and never from the map,
+ * so it cannot show what was not observed. It uses nothing of Node, because reports draw it in a browser.
+ */
+export function renderFrame({ knowledge }: Game): Frame {
+  const art = loadArt();
+  const pixels = art.backdrop.slice();
+  const view = viewFrom(knowledge);
+  drawScene(pixels, view, art);
+  return { width: WIDTH, height: HEIGHT, pixels, palette: art.rgb };
+}
