@@ -1,8 +1,10 @@
 import type { Game } from "../../world/game.js";
 import { loadArt } from "./art.js";
+import { drawBar } from "./bar.js";
+import { drawLabels } from "./labels.js";
 import { drawScene } from "./scene.js";
 import { HEIGHT, WIDTH } from "./screen.js";
-import { viewFrom } from "./view.js";
+import { slotOf, viewFrom } from "./view.js";
 
 export interface Frame {
   width: number;
@@ -21,6 +23,8 @@ export function renderFrame({ knowledge }: Game): Frame {
   const art = loadArt();
   const pixels = art.backdrop.slice();
   const view = viewFrom(knowledge);
-  drawScene(pixels, view, art);
+  const sighted = drawScene(pixels, view, art);
+  const barTop = drawBar(pixels, knowledge.tasks, view[slotOf({ right: 0, ahead: 0 })]!.tasks, art);
+  drawLabels(pixels, sighted, barTop, art);
   return { width: WIDTH, height: HEIGHT, pixels, palette: art.rgb };
 }

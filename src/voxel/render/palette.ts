@@ -16,7 +16,7 @@ export interface Palette {
   ground: ByRow;
   mark: Record<Look, ByRow>;
   block: Record<Look, { top: number; front: number; side: number }>;
-  ink: Record<Look | "plate" | "plain" | "faint", number>;
+  ink: Record<Look | "plate" | "plain", number>;
 }
 
 export const SKY_BANDS = 12;
@@ -79,7 +79,6 @@ export function mixPalette(): Palette {
       done: add([0x8dffa0]),
       plate: add([0x15171c]),
       plain: add([0xffffff]),
-      faint: add([0xa7b0bd]),
     },
     rgb: Uint8Array.from(rgb),
   };

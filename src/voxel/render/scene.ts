@@ -7,11 +7,11 @@ const BLOCK_SIDE = 5 / 16;
 const SEAM_WIDTH = 1 / 64;
 const SEAM_COLOUR = 5;
 
-/** A task's cell that some ray sees, and the pixels that its floor and its block take. */
+/** A task's cell that some ray sees. */
 export interface Sighted {
   cell: ViewCell;
-  floor: Box;
-  block?: Box;
+  /** What its label points at: the block, or a spot on the floor if a wall hides the block. */
+  subject: Box;
 }
 
 /** The stretch of a ray inside one cell, as depths. */
@@ -20,6 +20,9 @@ interface Crossing {
   near: number;
   far: number;
 }
+
+/** The rows that something takes in one column. */
+type Strip = [x: number, top: number, bottom: number];
 
 interface Column {
   pixels: Uint8Array;
@@ -42,7 +45,7 @@ function crossingsOf(ray: number): Crossing[] {
 /** Draws each column from the cells that its ray sees, and from no other. */
 export function drawScene(pixels: Uint8Array, view: readonly ViewCell[], art: Art): Sighted[] {
   crossings ??= Array.from({ length: WIDTH }, (_, ray) => crossingsOf(ray));
-  const sighted = new Map<ViewCell, Sighted>();
+  const traces = new Map<ViewCell, { floor: Strip[]; block: Strip[] }>();
   for (let x = 0; x < WIDTH; x++) {
     const column = { pixels, art, x, slope: slopeOf(x) };
     const path = crossings[x]!;
@@ -58,20 +61,28 @@ export function drawScene(pixels: Uint8Array, view: readonly ViewCell[], art: Ar
       drawFloor(column, cell, near, far);
       // The block underfoot would hide the way ahead. The bar names it instead.
       if (!cell.look || index === 0) continue;
-      const before = sighted.get(cell);
-      const floor = widen(before?.floor, x, rowOf(0, far), rowOf(0, near));
+      if (!traces.has(cell)) traces.set(cell, { floor: [], block: [] });
+      const { floor, block } = traces.get(cell)!;
+      floor.push([x, rowOf(0, far), rowOf(0, near)]);
       const rows = drawBlock(column, cell);
-      sighted.set(cell, { cell, floor, block: rows ? widen(before?.block, x, ...rows) : before?.block });
+      if (rows) block.push([x, ...rows]);
     }
   }
-  return [...sighted.values()];
+  return [...traces].map(([cell, { floor, block }]) => ({
+    cell,
+    subject: block.length > 0 ? boundsOf(block) : spotOn(floor),
+  }));
 }
 
-// Columns come from left to right.
-function widen(box: Box | undefined, x: number, top: number, bottom: number): Box {
-  if (!box) return { x, y: top, width: 1, height: bottom - top };
-  const y = Math.min(box.y, top);
-  return { x: box.x, y, width: x + 1 - box.x, height: Math.max(box.y + box.height, bottom) - y };
+function boundsOf(strips: readonly Strip[]): Box {
+  const y = Math.min(...strips.map(([, top]) => top));
+  const height = Math.max(...strips.map(([, , bottom]) => bottom)) - y;
+  return { x: strips[0]![0], y, width: strips.length, height };
+}
+
+function spotOn(strips: readonly Strip[]): Box {
+  const [x, top, bottom] = strips[strips.length >> 1]!;
+  return { x, y: top + Math.min((bottom - top) >> 1, 8), width: 1, height: 1 };
 }
 
 function texel(share: number, texels: number): number {
