@@ -1,11 +1,5 @@
 import { byText } from "../../common/text.js";
-import {
-  DEFAULT_BUDGET_FACTOR,
-  type ForageMap,
-  MAP_FORMAT,
-  type Profile,
-  type Task,
-} from "../../world/map.js";
+import { DEFAULT_BUDGET_FACTOR, type ForageMap, MAP_FORMAT, type Task } from "../../world/map.js";
 import { drawLayout, type Layout } from "./layout.js";
 import { EXPLOITATION_LEVELS, GRID_SHAPES, type Levels } from "./levels.js";
 import { placeTasks } from "./placement.js";
@@ -18,7 +12,7 @@ export interface Blueprint {
   graph: TaskGraph;
   /** One for each task of the graph. */
   names: readonly string[];
-  profile: Profile & Omit<Levels, "tasks">;
+  profile: Levels;
   /** Seeds the grid and the placement. */
   key: Key;
 }
