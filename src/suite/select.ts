@@ -1,4 +1,5 @@
 import { InputError } from "../common/errors.js";
+import { groupBy } from "../common/group-by.js";
 import { didYouMean, printable, quote } from "../common/text.js";
 import type { ForageMap } from "../world/map.js";
 import type { Suite } from "./read-suite.js";
@@ -34,17 +35,12 @@ export function profileKey({ profile }: { profile?: ForageMap["profile"] | null 
  * least. Every prefix is then spread evenly, and a larger limit only adds to a smaller one.
  */
 function inSpreadOrder(maps: readonly ForageMap[]): ForageMap[] {
-  const profiles = new Map<string, ForageMap[]>();
-  for (const map of maps) {
-    const key = profileKey(map);
-    if (!profiles.get(key)?.push(map)) profiles.set(key, [map]);
-  }
   const taken = new Map<string, number>();
   const levelsOf = ([map]: ForageMap[]): string[] => Object.entries(map!.profile ?? {}).map(String);
   const crowding = (profile: ForageMap[]): number =>
     levelsOf(profile).reduce((sum, level) => sum + (taken.get(level) ?? 0), 0);
 
-  const waiting = [...profiles.values()];
+  const waiting = groupBy(maps, profileKey);
   const ranked: { map: ForageMap; round: number }[] = [];
   while (waiting.length > 0) {
     const next = waiting.reduce((best, profile) => (crowding(profile) < crowding(best) ? profile : best));

@@ -1,0 +1,29 @@
+import type { JsonObject } from "../common/json.js";
+import type { Condition } from "../log/condition.js";
+import type { Ending } from "../log/records.js";
+import type { Seat } from "./seat.js";
+
+/** The flags of `run` that agents read, one value each as typed, by commander's names. Plain JSON. */
+export type AgentFlags = Readonly<Record<string, string | boolean | undefined>>;
+
+/** One agent under one condition. It keeps nothing between episodes, and may play several at once. */
+export interface Agent {
+  /** Its part of the condition: whatever could change its results, and never a key or a URL. */
+  readonly settings: JsonObject;
+  /**
+   * What becomes of an episode that a fault or a stop cut short: it goes on in the same log, or it starts
+   * again in a new one while the first stays on record.
+   */
+  readonly afterInterruption: "continue" | "restart";
+  /** Throws, with the way to mend it, if a program, login or key is missing. Runs once, before any episode. */
+  check?(): Promise<void>;
+  /**
+   * Plays the seat's episode from where it stands, and says why it stopped: `PLAYED_OUT`, a failure of its
+   * own, or a fault. It throws only for what must stop the whole run, such as a bad key. Once `signal`
+   * aborts, it ends whatever it started and returns a fault.
+   */
+  play(seat: Seat, signal: AbortSignal): Promise<Ending>;
+}
+
+/** Makes an agent from what follows `KIND:` in its name. Bad flags are refused here, with no side effects. */
+export type AgentFactory = (name: string, flags: AgentFlags, condition: Condition) => Agent;

@@ -1,0 +1,49 @@
+import { choose } from "../common/choice.js";
+import { InputError } from "../common/errors.js";
+import { quote } from "../common/text.js";
+import type { Condition } from "../log/condition.js";
+import type { Agent, AgentFactory, AgentFlags } from "./agent.js";
+
+const KINDS = ["baseline", "model", "assistant", "command"] as const;
+
+// Each kind is loaded when it is first used: the model libraries alone take longer than a baseline's run.
+const FACTORIES: Partial<Record<(typeof KINDS)[number], () => Promise<AgentFactory>>> = {
+  // baseline
+  // model
+  // assistant, command
+};
+
+/** `[LABEL=]KIND:NAME`, taken apart. */
+export interface AgentSpec {
+  /** What results call it: the label, or else `KIND:NAME`. */
+  label: string;
+  kind: (typeof KINDS)[number];
+  name: string;
+}
+
+export function parseAgentSpec(text: string): AgentSpec {
+  // A command may hold "=" itself, so text that starts with a kind has no label.
+  const hasLabel = !new RegExp(`^(${KINDS.join("|")}):`, "i").test(text) && text.includes("=");
+  const whole = hasLabel ? text.slice(text.indexOf("=") + 1) : text;
+  const label = hasLabel ? text.slice(0, text.indexOf("=")) : text;
+  const colon = whole.indexOf(":");
+  if (colon < 0 || colon === whole.length - 1 || label === "") {
+    throw new InputError(
+      `--agent cannot be ${quote(text)}. Use baseline:NAME, model:PROVIDER/ID, assistant:NAME or command:PROGRAM, ` +
+        "with an optional LABEL= in front.",
+    );
+  }
+  return {
+    label,
+    kind: choose("The kind in --agent", whole.slice(0, colon), KINDS),
+    name: whole.slice(colon + 1),
+  };
+}
+
+export async function createAgent(
+  { kind, name }: AgentSpec,
+  flags: AgentFlags,
+  condition: Condition,
+): Promise<Agent> {
+  return (await FACTORIES[kind]!())(name, flags, condition);
+}

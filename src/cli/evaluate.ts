@@ -1,0 +1,73 @@
+import { existsSync } from "node:fs";
+import type { Command } from "commander";
+import { choose } from "../common/choice.js";
+import { InputError } from "../common/errors.js";
+import { FORMATS, formatResults, type OutputOptions } from "../evaluate/output.js";
+import type { Evaluation } from "../evaluate/row.js";
+import { defaultLogDir } from "../log/location.js";
+import { loadSuite } from "../suite/read-suite.js";
+import { WORLD_NAMES } from "../voxel/worlds.js";
+import { parseBudgetFactor } from "../world/budget.js";
+import { addExamples, print, reportProblems, say } from "./terminal.js";
+
+interface EvaluateFlags {
+  format: string;
+  steps?: boolean;
+  watch?: boolean;
+  maps?: string;
+  world?: string;
+  budgetFactor?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .description("Score logs, or trajectories that were recorded elsewhere.")
+    .argument("[paths...]", "log files or folders (default: the log folder); with --maps, trajectory files")
+    .option("--format <name>", "table, json, jsonl or csv", "table")
+    .option("--steps", "add a verdict for each step")
+    .option("--watch", "follow growing logs, and show the scores as they change")
+    .option("--maps <suite>", "score trajectories played on this suite")
+    .option("--world <name>", "with --maps: grid (default) or voxel, for records that name none")
+    .option("--budget-factor <f>", "with --maps: score only the first floor(f × open cells) actions")
+    .action(evaluate);
+  addExamples(
+    command,
+    "forage evaluate logs --format csv",
+    "forage evaluate moves.jsonl --maps standard --steps --format jsonl",
+  );
+}
+
+async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
+  const output: OutputOptions = { format: choose("--format", flags.format, FORMATS), steps: flags.steps };
+  if (flags.maps === undefined && (flags.world ?? flags.budgetFactor) !== undefined) {
+    throw new InputError("--world and --budget-factor go with --maps. A log holds its own conditions.");
+  }
+  if (flags.maps !== undefined && flags.watch)
+    throw new InputError("--watch follows logs. Leave it out with --maps.");
+  const paths = given.length > 0 ? given : [defaultLogDir()];
+  if (flags.watch) return (await import("./watch.js")).watch(paths, output);
+
+  let evaluation: Evaluation = { episodes: [], errors: [], warnings: [] };
+  if (flags.maps !== undefined) evaluation = await scoreTrajectories(given, flags.maps, flags);
+  else if (given.length > 0 || existsSync(paths[0]!)) {
+    evaluation = (await import("../evaluate/from-logs.js")).evaluateLogs(paths);
+  }
+  reportProblems(evaluation);
+  if (evaluation.episodes.length === 0 && evaluation.errors.length === 0) {
+    say(
+      `There are no episodes in ${paths.join(", ")} yet. Play some through "forage serve" or "forage run".`,
+    );
+  }
+  if (evaluation.episodes.length > 0 || output.format === "json")
+    await print(await formatResults(evaluation.episodes, output));
+}
+
+async function scoreTrajectories(paths: string[], maps: string, flags: EvaluateFlags): Promise<Evaluation> {
+  if (paths.length === 0)
+    throw new InputError("--maps needs a file of trajectories: forage evaluate FILE --maps SUITE");
+  const { evaluateTrajectories } = await import("../evaluate/from-trajectories.js");
+  return evaluateTrajectories(paths, loadSuite(maps), {
+    world: choose("--world", flags.world ?? "grid", WORLD_NAMES),
+    budgetFactor: parseBudgetFactor(flags.budgetFactor),
+  });
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { CommanderError } from "commander";
+import { causeOf, errorCode, InputError, JobError } from "../common/errors.js";
+import { createProgram } from "./program.js";
+import { complain } from "./terminal.js";
+
+process.stdout.on("error", (error) => {
+  // A reader that has seen enough, such as `head`, is no failure.
+  if (errorCode(error) === "EPIPE") process.exit();
+  complain(`The output cannot be written: ${causeOf(error)}.`);
+  process.exit(1);
+});
+process.stderr.on("error", () => {});
+
+try {
+  await (await createProgram(process.argv[2])).parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  if (error instanceof InputError || error instanceof JobError) {
+    complain(error.message);
+    return error instanceof InputError ? 2 : 1;
+  }
+  if (process.env.FORAGE_DEBUG) throw error;
+  const { path, syscall } = error as NodeJS.ErrnoException;
+  if (syscall) complain(`${path ?? "A file"} cannot be used: ${causeOf(error)}.`);
+  else complain(`Unexpected error: ${causeOf(error)}. Set FORAGE_DEBUG=1 to see where.`);
+  return 1;
+}

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import { formatResults, type OutputOptions } from "../evaluate/output.js";
+import type { ScoredEpisode } from "../evaluate/row.js";
+import { watchLogs } from "../evaluate/watch.js";
+import { complain, print, say } from "./terminal.js";
+
+const CLEAR_SCREEN = "\x1b[H\x1b[2J";
+
+/** `evaluate --watch`. A table or a JSON document is printed whole; of rows, only those that changed. */
+export async function watch(paths: readonly string[], output: OutputOptions): Promise<void> {
+  const stop = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
+  const redraws = output.format === "table" && process.stdout.isTTY;
+  const printed = new Map<string, string>();
+  const told = new Set<string>();
+  const hasChanged = ({ row, origin }: ScoredEpisode): boolean => {
+    const [key, text] = [`${origin?.path} ${row.id}`, JSON.stringify(row)];
+    return printed.get(key) !== text && Boolean(printed.set(key, text));
+  };
+
+  // A torn last line is only a write in progress here, so warnings are not shown.
+  for await (const { episodes, errors: found } of watchLogs(paths, stop.signal)) {
+    const errors = found.filter((error) =>
+      paths.every((path) => existsSync(path) || !error.startsWith(path)),
+    );
+    const continued = printed.size > 0;
+    const changed = episodes.filter(hasChanged);
+    if (redraws) process.stdout.write(CLEAR_SCREEN);
+    if (episodes.length > 0 && (redraws || changed.length > 0)) {
+      const isWhole = output.format === "table" || output.format === "json";
+      await print(await formatResults(isWhole ? episodes : changed, { ...output, continued }));
+    }
+    for (const error of errors) if (redraws || !told.has(error)) complain(error);
+    if (redraws || told.size === 0) say(`Watching ${paths.join(", ")}. Press Ctrl-C to stop.`);
+    for (const message of ["", ...errors]) told.add(message);
+    process.exitCode = errors.length > 0 ? 2 : 0;
+  }
+}

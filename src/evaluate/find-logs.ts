@@ -1,0 +1,44 @@
+import { readdirSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { causeOf } from "../common/errors.js";
+import { byText } from "../common/text.js";
+
+const LOG_NAME = /\.jsonl(\.gz)?$/i;
+
+export interface LogFile {
+  path: string;
+  /** Whether the user named it, rather than a folder that holds it. */
+  wasNamed: boolean;
+}
+
+/** The files named, and the logs at any depth in the folders named, each once. */
+export function findLogs(paths: readonly string[]): { files: LogFile[]; errors: string[] } {
+  const files: LogFile[] = [];
+  const errors: string[] = [];
+  const seen = new Set<string>();
+  const isNew = (realPath: string): boolean => seen.size < seen.add(realPath).size;
+
+  const visit = (path: string, wasNamed: boolean): void => {
+    try {
+      const stats = statSync(path);
+      // A pipe has no real path.
+      const realPath = stats.isFIFO() ? path : realpathSync.native(path);
+      if (!isNew(realPath)) return;
+      if (!stats.isDirectory()) {
+        if (wasNamed || LOG_NAME.test(path)) files.push({ path, wasNamed });
+        return;
+      }
+      for (const entry of readdirSync(path, { withFileTypes: true }).sort((a, b) => byText(a.name, b.name))) {
+        if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+        if (!entry.isFile()) visit(join(path, entry.name), false);
+        else if (LOG_NAME.test(entry.name) && isNew(join(realPath, entry.name))) {
+          files.push({ path: join(path, entry.name), wasNamed: false });
+        }
+      }
+    } catch (error) {
+      errors.push(`${path} cannot be read: ${causeOf(error)}. Check the path.`);
+    }
+  };
+  for (const path of paths) visit(path, true);
+  return { files, errors };
+}

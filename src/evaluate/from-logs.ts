@@ -1,0 +1,114 @@
+import { InputError } from "../common/errors.js";
+import type { JsonObject } from "../common/json.js";
+import { byText } from "../common/text.js";
+import { NotALogError } from "../log/check-record.js";
+import type { Episode } from "../log/episode.js";
+import { readLog } from "../log/reader.js";
+import { type HeaderRecord, PLAYED_OUT } from "../log/records.js";
+import { findLogs, type LogFile } from "./find-logs.js";
+import type { Evaluation, Row, ScoredEpisode } from "./row.js";
+
+/** Scores log files and folders of them. A bad file is reported, and does not stop the others. */
+export function evaluateLogs(
+  paths: readonly string[],
+  score: (file: LogFile) => Evaluation = evaluateLog,
+): Evaluation {
+  const { files, errors } = findLogs(paths);
+  const parts = files.map((file) => score(file));
+  const episodes = parts.flatMap((part) => part.episodes);
+  flagMapsSeenBefore(episodes);
+  return {
+    episodes,
+    errors: [...errors, ...parts.flatMap((part) => part.errors)],
+    warnings: parts.flatMap((part) => part.warnings),
+  };
+}
+
+export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
+  try {
+    const { history, tornFrom } = readLog(path);
+    const warnings: string[] = [];
+    if (tornFrom !== undefined) {
+      warnings.push(
+        `${path}, line ${tornFrom}: the last line is torn, and was skipped. Its call was never answered.`,
+      );
+    } else if (!history) warnings.push(`${path} is empty, and was skipped.`);
+    if (!history) return { episodes: [], errors: [], warnings };
+    const conditions = {
+      agent: conditionOf(history.header),
+      human: { ...conditionOf(history.header), player: "human" },
+    };
+    const episodes = history.episodes.filter(wasBegun).map((episode) => {
+      const byHand = episode.playedByHand || history.header.player === "human";
+      return scoreEpisode(path, history.header, episode, byHand ? conditions.human : conditions.agent);
+    });
+    return { episodes, errors: [], warnings };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // A suite or a file of scores may well lie beside the logs.
+    if (error instanceof NotALogError && !wasNamed)
+      return { episodes: [], errors: [], warnings: [`${error.message} Skipped.`] };
+    return { episodes: [], errors: [error.message], warnings: [] };
+  }
+}
+
+// A person who asks for a map and then walks away has not failed at it.
+function wasBegun(episode: Episode): boolean {
+  return !episode.openedByHand || episode.actions.length > 0;
+}
+
+function conditionOf({ condition, agent_settings, versions }: HeaderRecord): JsonObject {
+  return { ...condition, wording: versions.wording, ...agent_settings };
+}
+
+function scoreEpisode(
+  path: string,
+  header: HeaderRecord,
+  episode: Episode,
+  condition: JsonObject,
+): ScoredEpisode {
+  const { session, time, seed, run, suite } = header;
+  const { map, hash } = episode.dealt;
+  episode.close();
+  const row: Row = {
+    id: `${session}.${episode.number}`,
+    map_id: map.id,
+    map_hash: hash,
+    profile: map.profile ?? null,
+    replicate: header.replicate,
+    agent: header.agent,
+    suite: suite.name,
+    condition,
+    ...episode.score(),
+    ...episode.usage,
+  };
+  const { ending } = episode;
+  if (ending?.fault) row.fault = ending.reason;
+  else if (ending && ending.reason !== PLAYED_OUT) {
+    Object.assign(row, { failure: ending.reason, success: false, goal_activation_step: null });
+    if (ending.reason === "tainted") row.tainted = true;
+  }
+  // A runner closes every episode that its agent leaves open, so this one's runner was itself stopped.
+  else if (run && !ending && episode.status === "open") row.fault = "interrupted";
+  if (run && run.attempt > 1) row.attempt = run.attempt;
+
+  const planned = run ? { all: run.planned } : suite.size === null ? undefined : { each: suite.size };
+  return {
+    row,
+    map,
+    play: () => episode,
+    planned,
+    origin: { path, session, time, seed, notes: episode.notes },
+  };
+}
+
+// Anyone who can open sessions can scout a map in one and play it in the next. A runner's agents cannot.
+function flagMapsSeenBefore(episodes: readonly ScoredEpisode[]): void {
+  const firstMet = new Map<string, string>();
+  const free = episodes.filter(({ planned }) => !planned || !("all" in planned));
+  for (const { row, origin } of free.sort((a, b) => byText(a.origin!.time, b.origin!.time))) {
+    const key = `${row.map_hash}${row.agent}`;
+    if (!firstMet.has(key)) firstMet.set(key, origin!.session);
+    if (firstMet.get(key) !== origin!.session) row.seen_before = true;
+  }
+}

@@ -1,0 +1,62 @@
+import { USAGE_FIELDS } from "../log/records.js";
+import type { Verdict } from "../metric/verdict.js";
+import type { Row, ScoredEpisode } from "./row.js";
+
+export const FORMATS = ["table", "json", "jsonl", "csv"] as const;
+
+export interface OutputOptions {
+  format: (typeof FORMATS)[number];
+  /** Whether to add a verdict for each step. */
+  steps?: boolean;
+  /** Whether this follows earlier output, so that a CSV needs no header. */
+  continued?: boolean;
+}
+
+/** The results in pieces, so that none need be held whole. Each format loads only what it needs. */
+export async function formatResults(
+  episodes: readonly ScoredEpisode[],
+  options: OutputOptions,
+): Promise<Iterable<string>> {
+  const rows = rowsOf(episodes, options.steps ?? false);
+  if (options.format === "jsonl") return jsonLines(rows);
+  if (options.format === "csv")
+    return csvLines(rows, !options.continued, (await import("csv-stringify/sync")).stringify);
+  const groups = (await import("./groups.js")).groupEpisodes(episodes);
+  if (options.format === "json") return jsonDocument(rows, { groups, fits: null });
+  return [(await import("./table.js")).formatTable(groups)];
+}
+
+type PrintedRow = Row & { verdicts?: Verdict[] };
+
+function* rowsOf(episodes: readonly ScoredEpisode[], steps: boolean): Generator<PrintedRow> {
+  for (const { row, play } of episodes) yield steps ? { ...row, verdicts: play().verdicts() } : row;
+}
+
+function* jsonLines(rows: Iterable<PrintedRow>): Generator<string> {
+  for (const row of rows) yield `${JSON.stringify(row)}\n`;
+}
+
+function* jsonDocument(rows: Iterable<PrintedRow>, rest: object): Generator<string> {
+  let separator = "";
+  yield '{"episodes":[';
+  for (const row of rows) {
+    yield separator + JSON.stringify(row);
+    separator = ",";
+  }
+  yield `],${JSON.stringify(rest).slice(1)}\n`;
+}
+
+const OPTIONAL_COLUMNS = [...USAGE_FIELDS, "failure", "tainted", "fault", "attempt", "seen_before"];
+
+function* csvLines(
+  rows: Iterable<PrintedRow>,
+  withHeader: boolean,
+  stringify: typeof import("csv-stringify/sync").stringify,
+): Generator<string> {
+  let columns: string[] | undefined;
+  for (const row of rows) {
+    const header = withHeader && columns === undefined;
+    columns ??= [...Object.keys(row).filter((key) => !OPTIONAL_COLUMNS.includes(key)), ...OPTIONAL_COLUMNS];
+    yield stringify([row], { header, columns, escape_formulas: true, cast: { boolean: String } });
+  }
+}

@@ -1,0 +1,49 @@
+import type { JsonObject } from "../common/json.js";
+import type { Usage } from "../log/records.js";
+import type { Playthrough } from "../metric/playthrough.js";
+import type { Score } from "../metric/score.js";
+import type { ForageMap, Profile } from "../world/map.js";
+
+/** One episode's result, as `--format jsonl` prints it. */
+export interface Row extends Score, Usage {
+  id: string;
+  map_id: string;
+  /** The map's content, by which results pair up. */
+  map_hash: string;
+  profile: Profile | null;
+  replicate: number;
+  agent: string;
+  /** The suite's name. It is only a label: `condition.suite` identifies it. */
+  suite: string;
+  condition: JsonObject;
+  /** Why a runner ended it as the agent's failure. */
+  failure?: string;
+  /** Set when the agent used a tool that was not allowed. It then counts as a failure. */
+  tainted?: true;
+  /** The provider's or machine's fault that cut it short. It is then left out of every figure. */
+  fault?: string;
+  /** Set from the second try at an episode. */
+  attempt?: number;
+  /** Set when the agent had met this map in an earlier session, other than as a planned repeat. */
+  seen_before?: true;
+}
+
+/** A row, and what it takes to say more about it. */
+export interface ScoredEpisode {
+  row: Row;
+  /** With the task names that the agent saw. */
+  map: ForageMap;
+  /** Its actions, from which verdicts and replays are made. */
+  play(): Playthrough;
+  /** How many episodes its agent was meant to play: for each replicate, or for a whole run. */
+  planned: { each: number } | { all: number } | undefined;
+  /** From a log only. */
+  origin?: { path: string; session: string; time: string; seed: string; notes: JsonObject[] };
+}
+
+export interface Evaluation {
+  episodes: ScoredEpisode[];
+  /** Files or records that could not be scored. */
+  errors: string[];
+  warnings: string[];
+}

@@ -1,0 +1,14 @@
+// Whatever is exported here must keep working in every later release.
+export {
+  type LiveEpisode,
+  type MapInput,
+  type PlayOptions,
+  readSuite,
+  scoreTrajectory,
+  startEpisode,
+} from "./library.js";
+export type { Score } from "./metric/score.js";
+export type { Verdict } from "./metric/verdict.js";
+export { type GenerateOptions, generateMap } from "./suite/generate/generate-map.js";
+export type { ForageMap } from "./world/map.js";
+export type { Observation } from "./world/observation.js";

@@ -1,0 +1,117 @@
+import { InputError } from "../common/errors.js";
+import { isObject } from "../common/json.js";
+import { asText, asWordList } from "../common/repair.js";
+import { quote } from "../common/text.js";
+import { WORLDS } from "../voxel/worlds.js";
+import { budgetFor } from "../world/budget.js";
+import { actionOf, type World } from "../world/game.js";
+import { dealLoggedMap } from "./dealt-map.js";
+import { type DealtMap, Episode } from "./episode.js";
+import { factsOf, firstDifference } from "./facts.js";
+import type { CallRecord, Facts, HeaderRecord, LogRecord, MapRecord, StepRecord } from "./records.js";
+
+/** A session's episodes, as its log tells them. Every fact in a record is checked by playing it again. */
+export class History {
+  readonly world: World;
+  readonly episodes: Episode[] = [];
+  private opened: Episode[] = [];
+
+  constructor(readonly header: HeaderRecord) {
+    this.world = WORLDS[header.condition.world];
+  }
+
+  /** The episodes that take moves. Those that have ended since the last look give up their memory. */
+  get open(): readonly Episode[] {
+    if (!this.opened.every((episode) => episode.isOpen)) {
+      for (const episode of this.opened) if (!episode.isOpen) episode.close();
+      this.opened = this.opened.filter((episode) => episode.isOpen);
+    }
+    return this.opened;
+  }
+
+  addEpisode(dealt: DealtMap, by: "human" | undefined): Episode {
+    const budget = budgetFor(dealt.map, this.world, this.header.condition.budget_factor);
+    const episode = new Episode(this.episodes.length + 1, dealt, this.world, budget);
+    episode.openedByHand = by === "human";
+    this.episodes.push(episode);
+    this.opened = [...this.open, episode];
+    return episode;
+  }
+
+  replayMap(record: MapRecord, by: "human" | undefined): void {
+    const episode = this.addEpisode(dealLoggedMap(record), by);
+    if (record.episode !== episode.number) throw new InputError(`this should be episode ${episode.number}.`);
+    if (record.hash !== episode.dealt.hash) throw new InputError("the map does not match its hash.");
+    if (record.budget !== episode.budget) {
+      throw new InputError(
+        `the budget is ${quote(record.budget)}, but the map and conditions give ${episode.budget}.`,
+      );
+    }
+    requireSame(record.start, factsOf(episode.game, episode.game.opening), 0);
+  }
+
+  replay(record: Exclude<LogRecord, HeaderRecord | MapRecord>): void {
+    if (record.type !== "call") {
+      this.numbered(record.episode).annotate(record);
+      return;
+    }
+    if (record.gave_up !== undefined) {
+      for (const number of listIn(record.gave_up, "gave_up")) this.stillOpen(number).giveUp();
+    }
+    if (record.steps !== undefined) this.replaySteps(record, listIn(record.steps, "steps"));
+  }
+
+  private replaySteps(call: CallRecord, steps: readonly StepRecord[]): void {
+    const requested = requestedWords(call);
+    const episode = this.stillOpen(call.episode);
+    const { game } = episode;
+    for (let index = 0; index < steps.length; index++) {
+      const step = steps[index]!;
+      const action = actionOf(this.world, requested[index]);
+      if (game.status !== "open") throw new InputError(`episode ${episode.number} has a step after its end.`);
+      if (index >= requested.length || step?.action !== (this.world.actions[action] ?? null)) {
+        throw new InputError(
+          `step ${game.steps + 1} is logged as ${quote(step?.action)}, but the call asked for ${quote(requested[index])}.`,
+        );
+      }
+      const facts = factsOf(game, episode.step(action));
+      requireSame(step, facts, game.steps);
+    }
+    episode.moved(call.by);
+  }
+
+  private numbered(number: unknown): Episode {
+    const episode = typeof number === "number" ? this.episodes[number - 1] : undefined;
+    if (!episode)
+      throw new InputError(`the record is about episode ${quote(number)}, which was never handed out.`);
+    return episode;
+  }
+
+  private stillOpen(number: unknown): Episode {
+    const episode = this.numbered(number);
+    if (!episode.isOpen) throw new InputError(`the call plays episode ${episode.number}, which had ended.`);
+    return episode;
+  }
+}
+
+function requestedWords({ tool, arguments: given }: CallRecord): readonly unknown[] {
+  if (!isObject(given)) return [];
+  const words = tool === "move" ? [asText(given.direction)] : asWordList(given.actions);
+  return Array.isArray(words) ? words : [];
+}
+
+function listIn<Item>(value: Item[], key: string): Item[] {
+  if (!Array.isArray(value) || value.length === 0)
+    throw new InputError(`"${key}" must be a list with something in it.`);
+  return value;
+}
+
+function requireSame(logged: Facts, replayed: Facts, step: number): void {
+  const field = firstDifference(logged, replayed);
+  if (field === undefined) return;
+  const show = (value: unknown): string =>
+    Array.isArray(value) ? `[${value.slice(0, 8).map(quote).join(", ")}]` : quote(value ?? null);
+  throw new InputError(
+    `"${field}" after step ${step} is logged as ${show(logged[field])}, but playing it again gives ${show(replayed[field])}.`,
+  );
+}

@@ -1,0 +1,135 @@
+import type { JsonObject } from "../common/json.js";
+import type { Selection } from "../suite/select.js";
+import type { Status } from "../world/game.js";
+import type { ForageMap } from "../world/map.js";
+import type { Condition } from "./condition.js";
+
+export const LOG_FORMAT = "forage-log/1";
+
+export interface HeaderRecord {
+  type: "header";
+  format: typeof LOG_FORMAT;
+  session: string;
+  time: string;
+  versions: { product: string; metric: number; wording: number };
+  agent: string;
+  /** The agent's part of the condition, such as a model's temperature. */
+  agent_settings?: JsonObject;
+  condition: Condition;
+  suite: SuiteRecord;
+  seed: string;
+  replicate: number;
+  /** Set when every move of the session is a person's. */
+  player?: "human";
+  /** Set when a runner plays the session, and so will close its episode with an `end` record. */
+  run?: RunRecord;
+}
+
+export interface SuiteRecord extends Selection {
+  name: string;
+  /** A shipped suite's name, or an absolute path. */
+  source: string;
+  /** How many maps this session hands out. Null is without end. */
+  size: number | null;
+}
+
+export interface RunRecord {
+  /** How many episodes the whole run has for this agent and condition. */
+  planned: number;
+  /** From 1. Above 1, an earlier try at this episode was cut short by a fault. */
+  attempt: number;
+}
+
+/** A map as it is handed out. It belongs to the call that follows it. */
+export interface MapRecord {
+  type: "map";
+  /** From 1. */
+  episode: number;
+  hash: string;
+  budget: number;
+  map: ForageMap;
+  /** Pairs of a task's name and the code that the agent saw in its place. */
+  aliases?: [string, string][];
+  start: Facts;
+}
+
+/** What is true after a step. Wording is left out, so that it can change without making old logs wrong. */
+export interface Facts {
+  /** x and y on the map, and in the voxel world the heading. */
+  at: number[];
+  invalid?: true;
+  discovered?: string[];
+  activated?: string[];
+  /** Left out while the episode is open. */
+  status?: Status;
+}
+
+export interface StepRecord extends Facts {
+  /** Null for a word that the world does not know. */
+  action: string | null;
+}
+
+/** An answer, as it is kept for a call that may be repeated. Pictures are named, and drawn again. */
+export interface Reply {
+  body: object;
+  pictures?: { episode: number; step: number }[];
+}
+
+export interface CallRecord {
+  type: "call";
+  time: string;
+  tool: string;
+  /** As they arrived. */
+  arguments: unknown;
+  by?: "human";
+  /** The caller's key for this call. */
+  key?: string;
+  /** Set when the key was seen before, and the first answer was sent again. */
+  repeat?: true;
+  episode?: number;
+  steps?: StepRecord[];
+  gave_up?: number[];
+  refused?: string;
+  /** Only with a key. */
+  reply?: Reply;
+}
+
+/** The reason of an `end` record when the rules of the world ended the episode. */
+export const PLAYED_OUT = "played_out";
+
+/** Why a runner stopped playing an episode. */
+export interface Ending {
+  /** `PLAYED_OUT`, a failure of the agent's such as "context_overflow" or "tainted", or a fault's name. */
+  reason: string;
+  /** Set when a provider or a machine is to blame. The episode may go on later. */
+  fault?: true;
+  detail?: string;
+}
+
+export interface EndRecord extends Ending {
+  type: "end";
+  time: string;
+  episode: number;
+}
+
+export const USAGE_FIELDS = ["input_tokens", "cached_tokens", "output_tokens", "wall_seconds"] as const;
+
+/** What an agent spent. `input_tokens` includes the cached ones. */
+export type Usage = Partial<Record<(typeof USAGE_FIELDS)[number], number>>;
+
+/** An episode's usage records add up. */
+export interface UsageRecord extends Usage {
+  type: "usage";
+  time: string;
+  episode: number;
+}
+
+export interface NoteRecord {
+  type: "note";
+  time: string;
+  episode: number;
+  note: JsonObject;
+}
+
+/** In the file, each also has `seq`, its number from 0. */
+export type LogRecord = HeaderRecord | MapRecord | CallRecord | EndRecord | UsageRecord | NoteRecord;

@@ -1,0 +1,89 @@
+import { causeOf, InputError, JobError } from "../common/errors.js";
+import { didYouMean, listed, printable, quote } from "../common/text.js";
+import type { Reply } from "../log/records.js";
+import type { Answer, Call, Session } from "../session/session.js";
+import { renderFrame } from "../voxel/render/frame.js";
+import { encodePng } from "../voxel/render/png.js";
+import { type Connection, namedSession, newSession, ownSession, straySession } from "./connection.js";
+import { requestNextBatch, TOOLS, toolsOffered } from "./tools.js";
+
+type TextBlock = { type: "text"; text: string };
+type ImageBlock = { type: "image"; data: string; mimeType: "image/png" };
+
+export type ToolResult = { content: [TextBlock, ...ImageBlock[]]; isError?: true };
+
+const NEEDS_EPISODE = new Set(["move", "submit_action_batch", "probe_batch"]);
+
+/**
+ * Answers one call, whatever it holds, and logs it before returning. Being synchronous, calls are applied
+ * in their order of arrival. `client` is the client's name for itself.
+ */
+export function callTool(connection: Connection, call: Call, client?: string): ToolResult {
+  let session: Session | undefined;
+  try {
+    const route = routeOf(connection, call, client);
+    session = route.session;
+    const by = call.by ?? session.history.header.player;
+    // A key means something only within a session; strangers' keys must not meet in the stray log.
+    const answer = session.answer({ ...call, by, key: route.isStray ? undefined : call.key }, () => {
+      if (route.refusal) throw route.refusal;
+      return run(route.session, call);
+    });
+    return resultOf(session, answer);
+  } catch (error) {
+    // Memory may be ahead of the log. Reading the log again at the next call takes the change back.
+    if (session) connection.store.release(session.name);
+    if (!(error instanceof JobError || error instanceof InputError)) throw error;
+    if (error.cause) process.stderr.write(`forage: ${printable(causeOf(error.cause))}\n`);
+    return refusalOf(`${error.message} Nothing was changed, and no step was spent.`);
+  }
+}
+
+interface Route {
+  session: Session;
+  isStray?: boolean;
+  refusal?: InputError;
+}
+
+function routeOf(connection: Connection, call: Call, client: string | undefined): Route {
+  let refusal: InputError | undefined;
+  try {
+    const named = namedSession(connection, call.arguments);
+    if (named) return { session: named };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    refusal = error;
+  }
+  const own = ownSession(connection, client);
+  if (own) return { session: own, refusal };
+  if (!refusal && call.tool === requestNextBatch.name) return { session: newSession(connection, client) };
+  if (!refusal && NEEDS_EPISODE.has(call.tool)) {
+    refusal = new InputError(
+      '"episode" is needed here. No step was spent. Pass the handle from request_next_batch.',
+    );
+  }
+  return { session: straySession(connection), isStray: true, refusal };
+}
+
+function run(session: Session, call: Call): Reply {
+  const tool = TOOLS.find(({ name }) => name === call.tool);
+  if (tool?.isOffered(session.condition)) return tool.run(call.arguments, session);
+  const names = toolsOffered(session.condition).map(({ name }) => name);
+  throw new InputError(
+    `There is no tool ${quote(call.tool)} in this session.${didYouMean(call.tool, names)} Use ${listed(names, "or")}.`,
+  );
+}
+
+function resultOf(session: Session, { reply, refused }: Answer): ToolResult {
+  if (!reply) return refusalOf(String(refused));
+  const images = (reply.pictures ?? []).map(({ episode: number, step }): ImageBlock => {
+    const episode = session.history.episodes[number - 1]!;
+    const game = step === episode.actions.length ? episode.game : episode.gameAt(step);
+    return { type: "image", data: encodePng(renderFrame(game)).toString("base64"), mimeType: "image/png" };
+  });
+  return { content: [{ type: "text", text: JSON.stringify(reply.body) }, ...images] };
+}
+
+function refusalOf(text: string): ToolResult {
+  return { content: [{ type: "text", text }], isError: true };
+}

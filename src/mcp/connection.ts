@@ -1,0 +1,76 @@
+import { InputError } from "../common/errors.js";
+import { isObject } from "../common/json.js";
+import { asText, isAbsent } from "../common/repair.js";
+import { quote } from "../common/text.js";
+import type { Condition } from "../log/condition.js";
+import { newSessionId, parseHandle, unknownEpisode } from "../session/handles.js";
+import { requireSameSetup } from "../session/resume.js";
+import type { Session } from "../session/session.js";
+import type { SessionStore } from "../session/store.js";
+
+/** What a client is connected to. It holds no state: sessions live in the store. */
+export interface Connection {
+  store: SessionStore;
+  /** Decides which tools are listed. A call is judged by its own session's condition. */
+  condition: Condition;
+  /** The session of calls that name none. */
+  ownSession?: string;
+  /** Whether handles of other sessions are treated as unknown, as for an agent in a run. */
+  confined?: boolean;
+  /** Called before a session is begun for a connection that has none; it may refuse with a `JobError`. */
+  beforeNewSession?: () => void;
+}
+
+/** The session that a call's arguments name, or undefined if they name none. */
+export function namedSession(
+  { store, ownSession, confined }: Connection,
+  given: unknown,
+): Session | undefined {
+  const textOf = (key: string): string | undefined => {
+    const value = isObject(given) && !isAbsent(given[key]) ? asText(given[key]) : undefined;
+    return typeof value === "string" ? value.trim() : undefined;
+  };
+  const handle = textOf("episode");
+  const ofHandle = handle === undefined ? undefined : parseHandle(handle).session;
+  const name = ofHandle ?? textOf("session");
+  if (name === undefined || name === ownSession) return undefined;
+  const session = confined ? undefined : store.find(name);
+  if (session) return session;
+  if (ofHandle !== undefined) throw unknownEpisode(handle!);
+  throw new InputError(
+    `There is no session ${quote(name)}. Pass it as an earlier reply gave it, or leave it out.`,
+  );
+}
+
+const checked = new WeakSet<Session>();
+
+export function ownSession(
+  { store, ownSession: name }: Connection,
+  client: string | undefined,
+): Session | undefined {
+  if (name === undefined) return undefined;
+  const session = store.open(name, client);
+  if (store.setup && !checked.has(session)) {
+    try {
+      requireSameSetup(session.history.header, store.setup);
+    } catch (error) {
+      store.release(name);
+      throw error;
+    }
+    checked.add(session);
+  }
+  return session;
+}
+
+export function newSession(connection: Connection, client: string | undefined): Session {
+  connection.beforeNewSession?.();
+  return connection.store.open(newSessionId(), client);
+}
+
+const strayNames = new WeakMap<SessionStore, string>();
+
+/** Where calls that belong to no session are logged. Its name is never told, and it never has an episode. */
+export function straySession({ store }: Connection): Session {
+  if (!strayNames.has(store)) strayNames.set(store, `stray-${newSessionId()}`);
+  return store.open(strayNames.get(store)!);
+}

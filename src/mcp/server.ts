@@ -1,0 +1,45 @@
+import { CLIENT_INFO_META_KEY, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { digest } from "../common/digest.js";
+import { isObject, isShallow, type JsonObject } from "../common/json.js";
+import { PRODUCT_VERSION } from "../common/package.js";
+import type { Call } from "../session/session.js";
+import { INSTRUCTIONS } from "../session/wording.js";
+import { callTool } from "./call-tool.js";
+import type { Connection } from "./connection.js";
+import { toolsOffered } from "./tools.js";
+
+/** Under this name in a call's `_meta`, a key makes repeating the call safe. */
+export const CALL_KEY = "forage/call";
+export const MAX_MESSAGE_BYTES = 1024 * 1024;
+const LONGEST_KEY = 200;
+
+/** An MCP server for either protocol era. Making one has no side effects, so it may be done for each request. */
+export function createServer(connection: Connection): Server {
+  const server = new Server(
+    { name: "forage", version: PRODUCT_VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler("tools/list", () => ({
+    tools: toolsOffered(connection.condition).map((tool) => tool.listing(connection.condition) as never),
+  }));
+  // A handler registered for tools/call never sees arguments that the SDK dislikes, such as null, so
+  // they could be neither repaired nor logged. The fallback sees every call as it arrived.
+  server.fallbackRequestHandler = async ({ method, params }, context) => {
+    if (method !== "tools/call")
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
+    if (typeof params?.name !== "string") {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'tools/call needs the tool\'s "name".');
+    }
+    const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
+    const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
+    return callTool(connection, callOf(params.name, params), client?.name);
+  };
+  return server;
+}
+
+function callOf(tool: string, params: JsonObject): Call {
+  const given = isObject(params._meta) ? params._meta[CALL_KEY] : undefined;
+  if (given == null || given === "" || !isShallow(given)) return { tool, arguments: params.arguments };
+  const key = typeof given === "string" && given.length <= LONGEST_KEY ? given : digest(given);
+  return { tool, arguments: params.arguments, key };
+}

@@ -1,0 +1,86 @@
+import type { Board } from "../world/board.js";
+import type { Game, Outcome, Status, World } from "../world/game.js";
+import { Referee } from "./referee.js";
+import type { Score } from "./score.js";
+import type { Verdict } from "./verdict.js";
+
+/**
+ * The actions of one episode, and all that follows from them. Once it has ended it keeps only those and
+ * its score, so that thousands fit in memory; anything else is played again on request.
+ */
+export class Playthrough {
+  readonly actions: number[] = [];
+  private live: Referee | undefined;
+  private final: { score: Score; status: Status } | undefined;
+
+  constructor(
+    readonly world: World,
+    readonly board: Board,
+    readonly budget: number,
+  ) {
+    this.live = this.restart();
+  }
+
+  get status(): Status {
+    return this.final?.status ?? this.live!.game.status;
+  }
+
+  /** The game as it stands. */
+  get game(): Game {
+    return this.live?.game ?? this.gameAt(this.actions.length);
+  }
+
+  step(action: number): Outcome {
+    this.actions.push(action);
+    return this.live!.step(action);
+  }
+
+  explainStep(action: number): { outcome: Outcome; verdict: Verdict } {
+    this.actions.push(action);
+    return this.live!.explainStep(action);
+  }
+
+  giveUp(): void {
+    this.live!.game.giveUp();
+  }
+
+  /** Frees the game. No step may follow. */
+  close(): void {
+    this.final = { score: this.score(), status: this.status };
+    this.live = undefined;
+  }
+
+  score(): Score {
+    return this.final?.score ?? this.live!.score();
+  }
+
+  /** A game of its own, as it stood after so many steps. */
+  gameAt(steps: number): Game {
+    const game = this.world.start(this.board, this.budget);
+    for (let index = 0; index < steps; index++) game.step(this.actions[index]!);
+    if (steps === this.actions.length && this.status === "gave_up") game.giveUp();
+    return game;
+  }
+
+  verdicts(): Verdict[] {
+    const referee = this.restart();
+    return this.actions.map((action) => referee.explainStep(action).verdict);
+  }
+
+  private restart(): Referee {
+    return new Referee(this.world.start(this.board, this.budget));
+  }
+}
+
+/** Plays a list of actions. Any that come after the episode's end are ignored. */
+export function playActions(
+  { world, board, budget }: Pick<Playthrough, "world" | "board" | "budget">,
+  actions: readonly number[],
+  thenGiveUp = false,
+): Playthrough {
+  const play = new Playthrough(world, board, budget);
+  const { game } = play;
+  for (let index = 0; index < actions.length && game.status === "open"; index++) play.step(actions[index]!);
+  if (thenGiveUp && game.status === "open") play.giveUp();
+  return play;
+}

@@ -1,0 +1,149 @@
+import { InputError } from "../common/errors.js";
+import { isObject, isShallow } from "../common/json.js";
+import type { Condition } from "../log/condition.js";
+import { dealMap } from "../log/dealt-map.js";
+import type { Episode } from "../log/episode.js";
+import { factsOf } from "../log/facts.js";
+import type { History } from "../log/history.js";
+import type {
+  CallRecord,
+  EndRecord,
+  LogRecord,
+  MapRecord,
+  NoteRecord,
+  Reply,
+  UsageRecord,
+} from "../log/records.js";
+import type { LogWriter } from "../log/writer.js";
+import type { Verdict } from "../metric/verdict.js";
+import type { Outcome } from "../world/game.js";
+import { symbolicAliases } from "./aliases.js";
+import { type Deck, deckFor } from "./deck.js";
+import type { Setup } from "./setup.js";
+
+/** A call as it arrived. */
+export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by">;
+
+export type Answer = Pick<CallRecord, "reply" | "refused">;
+
+type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<NoteRecord, "time">;
+
+/**
+ * One agent's way through a suite. It changes only inside `answer` and `annotate`, which write the change
+ * to the log before they return. If either throws, memory may be ahead of the log: drop the session.
+ */
+export class Session {
+  private deck: Deck | undefined;
+  /** The call being answered, and the maps that it has handed out. */
+  private turn: { call: CallRecord; maps: MapRecord[] } | undefined;
+
+  constructor(
+    readonly history: History,
+    readonly writer: LogWriter,
+    /** The first answer to each key. */
+    private readonly answers: Map<string, Answer>,
+    private readonly setup: Setup | undefined,
+  ) {}
+
+  get name(): string {
+    return this.history.header.session;
+  }
+
+  get condition(): Condition {
+    return this.history.header.condition;
+  }
+
+  /** How many maps have not been handed out. Null is without end. */
+  get remaining(): number | null {
+    const { size } = this.history.header.suite;
+    return size === null ? null : size - this.history.episodes.length;
+  }
+
+  handleOf(episode: Episode): string {
+    return `${this.name}.${episode.number}`;
+  }
+
+  /** Does a call's work and logs it, in one synchronous piece. An `InputError` from `work` is a refusal. */
+  answer({ tool, arguments: given, key, by }: Call, work: () => Reply): Answer {
+    const time = new Date().toISOString();
+    const call: CallRecord = { type: "call", time, tool, arguments: loggable(given), by, key };
+    const first = key === undefined ? undefined : this.answers.get(key);
+    if (first) {
+      this.write([{ ...call, repeat: true }]);
+      return first;
+    }
+    const maps: MapRecord[] = [];
+    this.turn = { call, maps };
+    let answer: Answer;
+    try {
+      answer = { reply: work() };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      answer = { refused: error.message };
+    }
+    this.turn = undefined;
+    call.refused = answer.refused;
+    if (key !== undefined) {
+      call.reply = answer.reply;
+      this.answers.set(key, answer);
+    }
+    this.write([...maps, call]);
+    return answer;
+  }
+
+  /** Logs what only a runner knows about an episode. */
+  annotate(annotation: Annotation): void {
+    const record = { ...annotation, time: new Date().toISOString() };
+    this.write([record]);
+    this.history.episodes[record.episode - 1]!.annotate(record);
+  }
+
+  /** Ends the open episodes if asked to, then hands out maps until `count` are open. */
+  topUp(count: number, giveUp: boolean): void {
+    const { history } = this;
+    const { call, maps } = this.turn!;
+    const needsMaps = (): boolean => this.remaining !== 0 && history.open.length < count;
+    // Reading the suite may fail, and must do so before anything has changed.
+    if (needsMaps() || (giveUp && this.remaining !== 0)) this.deck ??= deckFor(history.header, this.setup);
+    if (giveUp && history.open.length > 0) {
+      call.gave_up = history.open.map((episode) => episode.number);
+      for (const episode of history.open) episode.giveUp();
+    }
+    while (needsMaps()) {
+      const { notes: _, ...map } = this.deck!(history.episodes.length);
+      const aliases =
+        this.condition.names === "symbolic" ? symbolicAliases(Object.keys(map.tasks)) : undefined;
+      const { number, dealt, budget, game } = history.addEpisode(dealMap(map, aliases), call.by);
+      const start = factsOf(game, game.opening);
+      maps.push({ type: "map", episode: number, hash: dealt.hash, budget, map, aliases, start });
+    }
+  }
+
+  /** Plays one action of an open episode. It is explained only when the agent is coached. */
+  step(episode: Episode, action: number): { outcome: Outcome; verdict?: Verdict } {
+    const { call } = this.turn!;
+    const played =
+      this.condition.feedback === "step" ? episode.explainStep(action) : { outcome: episode.step(action) };
+    episode.moved(call.by);
+    call.episode = episode.number;
+    call.steps ??= [];
+    call.steps.push({
+      action: episode.world.actions[action] ?? null,
+      ...factsOf(episode.game, played.outcome),
+    });
+    return played;
+  }
+
+  private write(records: readonly LogRecord[]): void {
+    this.writer.append(this.writer.isEmpty ? [this.history.header, ...records] : records);
+  }
+}
+
+// JSON.stringify overflows the stack on deep nesting, and the call must be logged all the same.
+function loggable(given: unknown): unknown {
+  if (isShallow(given)) return given;
+  const keep = (value: unknown): unknown => (isShallow(value) ? value : "(nested too deeply to log)");
+  return isObject(given)
+    ? Object.fromEntries(Object.entries(given).map(([key, value]) => [key, keep(value)]))
+    : keep(given);
+}

@@ -1,0 +1,58 @@
+import type { Condition } from "../log/condition.js";
+import type { WorldName } from "../world/game.js";
+
+/** Raised whenever `rules` or a tool's description changes: wording moves results. Logs record it. */
+export const WORDING_VERSION = 1;
+
+/** The one sentence in which the strategies' rules differ. */
+export const STRATEGY_SENTENCES: Record<Condition["strategy"], string> = {
+  base: "Choose each move as you think best.",
+  exploration: "Favour exploring: head for places that you have not yet seen, to find more tasks.",
+  exploitation: "Favour using what you know: take the shortest way to a found task whose needs are met.",
+  balance: "Balance exploring unseen places against going to found tasks whose needs are met.",
+};
+
+const WORLD_RULES: Record<WorldName, string> = {
+  grid:
+    "You stand in a grid of hidden cells and see only your own: its position [x,y] and its legal_moves. " +
+    "up is y+1, down is y-1, left is x-1, right is x+1. Stepping on a task's cell discovers it.",
+  voxel:
+    "You walk a block world, one cell at a time, and see it in first person: each reply has a picture. " +
+    "forward walks one cell ahead; turn_left and turn_right turn 90 degrees on the spot. " +
+    "A task is a low, labelled block that you can walk onto, and seeing it discovers it.",
+};
+
+const TASK_RULES =
+  'A task\'s needs lists alternatives: [["A","B"],["C"]] means A and B, or else C; [] means nothing. ' +
+  "Its unlocks names the tasks that need it. " +
+  "A task activates only when you stand on its cell with one alternative all activated, " +
+  "so a task found too early takes a return trip. " +
+  "Every action costs a step from a hidden budget, and so does a move into a wall.";
+
+const MEMORY_RULES: Record<Condition["memory"], string[]> = {
+  probe: ["probe_batch recalls what you have seen, and costs no step."],
+  summary: ["Each reply's memory sums up all that you have seen."],
+  none: [],
+};
+
+/** All that an agent needs to play. */
+export function rulesFor({ world, strategy, memory, max_batch }: Condition): string {
+  return [
+    "Activate each episode's goal task before its steps run out.",
+    WORLD_RULES[world],
+    TASK_RULES,
+    STRATEGY_SENTENCES[strategy],
+    `Play with ${max_batch > 1 ? "move or submit_action_batch" : "move"}, passing the episode, while its status is open.`,
+    ...MEMORY_RULES[memory],
+    "Then call request_next_batch with this session, and keep playing until it returns no episodes.",
+    "Giving up counts as a failure.",
+  ].join(" ");
+}
+
+export const SUITE_DONE =
+  "The suite is done: there are no more episodes, so stop here. " +
+  "A person gets the scores by running `forage evaluate` in a terminal, followed by the log folder if one was chosen.";
+
+export const INSTRUCTIONS =
+  "forage is a benchmark of exploring a hidden map. To play it, call request_next_batch, " +
+  "follow the rules in its reply, and go on until it returns no episodes.";

@@ -1,0 +1,40 @@
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+
+/** An empty folder that is removed when the test ends. */
+export function scratchDir() {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), "forage-test-")));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  return dir;
+}
+
+export function scratchFile(name, content) {
+  const path = join(scratchDir(), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+export const toJsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
+
+export const fromJsonLines = (text) =>
+  text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+
+/** Writes maps as a suite file. Those without an id are numbered. */
+export function suiteFile(...maps) {
+  const records = maps.map((map, index) => ({ format: "forage-map/1", id: `map-${index + 1}`, ...map }));
+  return scratchFile("suite.jsonl", toJsonLines(records));
+}
+
+export function logsIn(dir) {
+  return readdirSync(dir, { recursive: true })
+    .filter((name) => name.endsWith(".jsonl"))
+    .sort()
+    .map((name) => join(dir, name));
+}
+
+export const recordsOf = (path) => fromJsonLines(readFileSync(path, "utf8"));
