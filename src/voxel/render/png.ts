@@ -16,7 +16,7 @@ function chunk(type: string, data: Uint8Array): Buffer[] {
   return [bigEndian(data.length), body, bigEndian(crc32(body))];
 }
 
-/** A frame as a palette PNG. */
+/** A frame as a palette PNG. Libraries that compress in JavaScript take over twice as long as zlib does. */
 export function encodePng({ width, height, pixels, palette }: Frame): Buffer {
   // Each row begins with a zero: no filter, which suits a palette best.
   const rows = new Uint8Array((width + 1) * height);
