@@ -10,6 +10,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   serve: () => import("./serve.js"),
 
   evaluate: () => import("./evaluate.js"),
+
+  generate: () => import("./generate.js"),
 };
 
 /** The command line. Only the command that is asked for is loaded, or all of them for help. */
