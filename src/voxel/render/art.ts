@@ -25,10 +25,10 @@ const EMBLEMS: Record<Look, string> = {
 
 /** Each is x, y and width, in pixels. */
 const CLOUDS = [
-  [24, 30, 112],
-  [204, 62, 72],
+  [24, 26, 112],
+  [196, 46, 72],
   [296, 14, 96],
-  [420, 52, 120],
+  [420, 42, 120],
   [572, 20, 88],
 ] as const;
 

@@ -6,7 +6,7 @@ const POINTER = 5;
 // Costs, as pixels of distance.
 const COVERS_A_BLOCK = 150;
 const CROSSES_A_POINTER = 100;
-const NOT_ABOVE = 6;
+const NOT_ABOVE = 24;
 
 /** A label's size, and what it names. */
 export interface Request {

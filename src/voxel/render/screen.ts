@@ -3,7 +3,7 @@ import { RAY_COUNT } from "../sight.js";
 export const WIDTH = RAY_COUNT;
 export const HEIGHT = 360;
 /** The first row below eye level. It is high, because the floor says more than the sky does. */
-export const HORIZON = 118;
+export const HORIZON = 106;
 /** Pixels for each unit of length, one unit ahead. */
 export const FOCAL_LENGTH = WIDTH / 2;
 
@@ -22,7 +22,7 @@ export interface Box {
  * Rows that the farthest wall reaches and no task block does. Labels and the bar stay out of them,
  * so every column always shows the wall that ends its ray, or that none does.
  */
-export const CLEAR_BAND: Box = { x: 0, y: HORIZON - 18, width: WIDTH, height: 8 };
+export const CLEAR_BAND: Box = { x: 0, y: HORIZON - 20, width: WIDTH, height: 6 };
 
 /** The first row whose middle lies below a point at this height and depth. It may be off the screen. */
 export function rowOf(height: number, depth: number): number {
