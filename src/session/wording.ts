@@ -19,7 +19,9 @@ const WORLD_RULES: Record<WorldName, string> = {
   voxel:
     "You walk a block world, one cell at a time, and see it in first person: each reply has a picture. " +
     "forward walks one cell ahead; turn_left and turn_right turn 90 degrees on the spot. " +
-    "A task is a low, labelled block that you can walk onto, and seeing it discovers it.",
+    "You see up to 4 cells ahead. Each outlined floor square is a cell, and tall earth blocks are walls. " +
+    "Your own cell is the strip just above the bar; floor to its left or right is an opening beside you. " +
+    "A task is a low, labelled block on a marked floor: you can walk onto it, and seeing it discovers it.",
 };
 
 const TASK_RULES =

@@ -48,8 +48,7 @@ function arrangeLabels(sighted: readonly Sighted[], bottom: number, art: Art): L
     }));
   for (const measure of [...IN_FULL, ...CUT_SHORT]) {
     const texts = cells.map(({ phrases }) => layOut(phrases, measure));
-    const isCut = texts.some((text, index) => text.whole < cells[index]!.phrases.length);
-    if (isCut && IN_FULL.includes(measure)) continue;
+    if (IN_FULL.includes(measure) && texts.some((text) => text.isCut)) continue;
     const requests = texts.map(({ width, height }, index) => ({
       width,
       height,

@@ -28,8 +28,7 @@ export interface Paragraph {
   scale: number;
   width: number;
   height: number;
-  /** How many of the phrases it holds in full. */
-  whole: number;
+  isCut: boolean;
 }
 
 /** A task's name, after the icon of its look and in that look's colour. */
@@ -60,12 +59,12 @@ export function layOut(phrases: readonly Phrase[], { scale, width, lines }: Meas
     column += glyph.advance;
     widest = Math.max(widest, column);
   };
-  const finish = (whole: number): Paragraph => {
+  const finish = (isCut: boolean): Paragraph => {
     const height = ((line + 1) * LINE_PITCH + MARGIN) * scale;
-    return { letters, scale, width: (widest - 1 + 2 * MARGIN) * scale, height, whole };
+    return { letters, scale, width: (widest - 1 + 2 * MARGIN) * scale, height, isCut };
   };
 
-  for (const [index, { glyphs, colour }] of phrases.entries()) {
+  for (const { glyphs, colour } of phrases) {
     for (const [at, glyph] of glyphs.entries()) {
       const gap = at === 0 && column > 0 ? PHRASE_GAP : 0;
       const needed = gap > 0 ? gap + advanceOf(glyphs) : roomNeeded(glyphs, at, limit);
@@ -73,12 +72,12 @@ export function layOut(phrases: readonly Phrase[], { scale, width, lines }: Meas
       else if (line + 1 < lines) [column, line] = [0, line + 1];
       else {
         put(cut, colour);
-        return finish(index);
+        return finish(true);
       }
       put(glyph, colour);
     }
   }
-  return finish(phrases.length);
+  return finish(false);
 }
 
 export function write(pixels: Uint8Array, { letters, scale }: Paragraph, left: number, top: number): void {
