@@ -21,6 +21,7 @@ interface ServeFlags extends ConditionFlags, SelectionFlags {
   session?: string;
   agentName?: string;
   player?: string;
+  view?: boolean;
   attach?: string;
 }
 
@@ -31,6 +32,7 @@ export function define(command: Command): void {
     .option("--session <name>", "name the session, or resume it from its log")
     .option("--agent-name <name>", "the agent's name in results (default: the client's own)")
     .option("--player <who>", "agent (default), or human to log the moves as a person's")
+    .option("--view", "show the map inside the chat, to watch or to play by hand (MCP Apps)")
     // For a runner: serves one session as its log describes it, and no other.
     .addOption(new Option("--attach <session>").hideHelp())
     .action(serve);
@@ -38,9 +40,9 @@ export function define(command: Command): void {
   addExamples(command, "forage serve --suite standard --session trial-1 --log-dir logs");
 }
 
-function serve(flags: ServeFlags): void {
+async function serve(flags: ServeFlags): Promise<void> {
   const logDir = resolve(flags.logDir ?? defaultLogDir());
-  const connection = flags.attach === undefined ? connect(logDir, flags) : attach(logDir, flags.attach);
+  const connection = flags.attach === undefined ? await connect(logDir, flags) : attach(logDir, flags.attach);
   process.on("exit", () => connection.store.close());
   // A call is answered in one synchronous piece, so a signal never finds one half done.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
@@ -49,15 +51,20 @@ function serve(flags: ServeFlags): void {
   serveOnStdio(() => createServer(connection));
 }
 
-function connect(logDir: string, flags: ServeFlags): Connection {
+async function connect(logDir: string, flags: ServeFlags): Promise<Connection> {
   const setup: Setup = {
     ...resolveSetup(flags, selectionOf(flags)),
     agent: flags.agentName,
     seed: flags.seed,
   };
   if (choose("--player", flags.player ?? "agent", ["agent", "human"]) === "human") setup.player = "human";
+  if (flags.view) setup.condition.view = true;
   const header = flags.session === undefined ? undefined : headerOf(logDir, checkSessionName(flags.session));
   if (header) requireSameSetup(header, setup);
+  if (flags.view) {
+    const { connectView } = await import("../mcp/view/view.js");
+    return { ...connectView(logDir, setup), ownSession: flags.session };
+  }
   return {
     store: new SessionStore(logDir, setup),
     condition: setup.condition,

@@ -3,6 +3,7 @@ import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
 import { NotALogError } from "../log/check-record.js";
 import type { Episode } from "../log/episode.js";
+import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import { type HeaderRecord, PLAYED_OUT } from "../log/records.js";
 import { findLogs, type LogFile } from "./find-logs.js";
@@ -38,10 +39,9 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
       agent: conditionOf(history.header),
       human: { ...conditionOf(history.header), player: "human" },
     };
-    const episodes = history.episodes.filter(wasBegun).map((episode) => {
-      const byHand = episode.playedByHand || history.header.player === "human";
-      return scoreEpisode(path, history.header, episode, byHand ? conditions.human : conditions.agent);
-    });
+    const episodes = playedEpisodes(history).map(({ episode, player }) =>
+      scoreEpisode(path, history.header, episode, conditions[player]),
+    );
     return { episodes, errors: [], warnings };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -50,11 +50,6 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
       return { episodes: [], errors: [], warnings: [`${error.message} Skipped.`] };
     return { episodes: [], errors: [error.message], warnings: [] };
   }
-}
-
-// A person who asks for a map and then walks away has not failed at it.
-function wasBegun(episode: Episode): boolean {
-  return !episode.openedByHand || episode.actions.length > 0;
 }
 
 function conditionOf({ condition, agent_settings, versions }: HeaderRecord): JsonObject {

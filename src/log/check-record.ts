@@ -27,6 +27,7 @@ const headerSchema = z.object({
     budget_factor: z.number().positive().nullable(),
     feedback: z.enum(FEEDBACKS),
     preset: z.enum(PRESETS).nullable(),
+    view: z.literal(true).optional(),
   }),
   suite: z.object({
     name: z.string(),

@@ -20,4 +20,6 @@ export interface Condition {
   budget_factor: number | null;
   feedback: (typeof FEEDBACKS)[number];
   preset: (typeof PRESETS)[number] | null;
+  /** Set when the known map was drawn for the player, which is a memory whatever `memory` says. */
+  view?: true;
 }

@@ -23,7 +23,7 @@ export interface DealtMap {
 
 /** One episode of a session: its play, and what the log says about it. */
 export class Episode extends Playthrough {
-  /** Whether a person made any of its moves. */
+  /** Whether a person made any of its moves, or gave it up. */
   playedByHand = false;
   /** Whether it was a person who asked for it. */
   openedByHand = false;
@@ -58,7 +58,7 @@ export class Episode extends Playthrough {
     }
   }
 
-  /** Notes who has just made moves in it. */
+  /** Notes who has just made moves in it, or given it up. */
   moved(by: "human" | undefined): void {
     this.ending = undefined;
     this.playedByHand ||= by === "human";

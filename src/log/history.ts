@@ -56,7 +56,11 @@ export class History {
       return;
     }
     if (record.gave_up !== undefined) {
-      for (const number of listIn(record.gave_up, "gave_up")) this.stillOpen(number).giveUp();
+      for (const number of listIn(record.gave_up, "gave_up")) {
+        const episode = this.stillOpen(number);
+        episode.giveUp();
+        episode.moved(record.by);
+      }
     }
     if (record.steps !== undefined) this.replaySteps(record, listIn(record.steps, "steps"));
   }

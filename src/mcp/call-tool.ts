@@ -84,6 +84,6 @@ function resultOf(session: Session, { reply, refused }: Answer): ToolResult {
   return { content: [{ type: "text", text: JSON.stringify(reply.body) }, ...images] };
 }
 
-function refusalOf(text: string): ToolResult {
+export function refusalOf(text: string): ToolResult {
   return { content: [{ type: "text", text }], isError: true };
 }

@@ -1,3 +1,4 @@
+import type { Server } from "@modelcontextprotocol/server";
 import { InputError } from "../common/errors.js";
 import { isObject } from "../common/json.js";
 import { asText, isAbsent } from "../common/repair.js";
@@ -5,8 +6,20 @@ import { quote } from "../common/text.js";
 import type { Condition } from "../log/condition.js";
 import { newSessionId, parseHandle, unknownEpisode } from "../session/handles.js";
 import { requireSameSetup } from "../session/resume.js";
-import type { Session } from "../session/session.js";
+import type { Call, Session } from "../session/session.js";
 import type { SessionStore } from "../session/store.js";
+import type { ToolResult } from "./call-tool.js";
+import type { ToolListing } from "./tool.js";
+
+/** What `--view` adds to a server. */
+export interface View {
+  /** Offers the page as a resource. */
+  offerPage(server: Server): void;
+  /** The tools of the game with the page attached, and the page's own. */
+  listTools(tools: ToolListing[]): ToolListing[];
+  /** Answers a call to any of them. */
+  callTool(connection: Connection, call: Call, client?: string): ToolResult;
+}
 
 /** What a client is connected to. It holds no state: sessions live in the store. */
 export interface Connection {
@@ -19,6 +32,8 @@ export interface Connection {
   confined?: boolean;
   /** Called before a session is begun for a connection that has none; it may refuse with a `JobError`. */
   beforeNewSession?: () => void;
+  /** Set under `--view`. */
+  view?: View;
 }
 
 /** The session that a call's arguments name, or undefined if they name none. */
@@ -34,7 +49,7 @@ export function namedSession(
   const ofHandle = handle === undefined ? undefined : parseHandle(handle).session;
   const name = ofHandle ?? textOf("session");
   if (name === undefined || name === ownSession) return undefined;
-  const session = confined ? undefined : store.find(name);
+  const session = confined ? undefined : (store.find(name) ?? promisedSession(store, name));
   if (session) return session;
   if (ofHandle !== undefined) throw unknownEpisode(handle!);
   throw new InputError(
@@ -65,6 +80,24 @@ export function ownSession(
 export function newSession(connection: Connection, client: string | undefined): Session {
   connection.beforeNewSession?.();
   return connection.store.open(newSessionId(), client);
+}
+
+const MAX_PROMISES = 1000;
+const promised = new WeakMap<SessionStore, Map<string, string | undefined>>();
+
+/** Names a session whose moves will all be a person's. Clients fetch prompts unasked, so only a call begins it. */
+export function promiseSession({ store, beforeNewSession }: Connection, client: string | undefined): string {
+  beforeNewSession?.();
+  const clients = promised.get(store) ?? new Map<string, string | undefined>();
+  const name = `hand-${newSessionId()}`;
+  promised.set(store, clients.set(name, client));
+  if (clients.size > MAX_PROMISES) clients.delete(clients.keys().next().value!);
+  return name;
+}
+
+function promisedSession(store: SessionStore, name: string): Session | undefined {
+  const clients = promised.get(store);
+  return clients?.has(name) ? store.open(name, clients.get(name), "human") : undefined;
 }
 
 const strayNames = new WeakMap<SessionStore, string>();

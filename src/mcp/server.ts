@@ -6,6 +6,7 @@ import type { Call } from "../session/session.js";
 import { INSTRUCTIONS } from "../session/wording.js";
 import { callTool } from "./call-tool.js";
 import type { Connection } from "./connection.js";
+import { offerPrompts } from "./prompts.js";
 import { toolsOffered } from "./tools.js";
 
 /** Under this name in a call's `_meta`, a key makes repeating the call safe. */
@@ -15,13 +16,17 @@ const LONGEST_KEY = 200;
 
 /** An MCP server for either protocol era. Making one has no side effects, so it may be done for each request. */
 export function createServer(connection: Connection): Server {
+  const { condition, view } = connection;
   const server = new Server(
     { name: "forage", version: PRODUCT_VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, prompts: {}, ...(view && { resources: {} }) }, instructions: INSTRUCTIONS },
   );
-  server.setRequestHandler("tools/list", () => ({
-    tools: toolsOffered(connection.condition).map((tool) => tool.listing(connection.condition) as never),
-  }));
+  server.setRequestHandler("tools/list", () => {
+    const tools = toolsOffered(condition).map((tool) => tool.listing(condition));
+    return { tools: (view?.listTools(tools) ?? tools) as never[] };
+  });
+  offerPrompts(server, connection);
+  view?.offerPage(server);
   // A handler registered for tools/call never sees arguments that the SDK dislikes, such as null, so
   // they could be neither repaired nor logged. The fallback sees every call as it arrived.
   server.fallbackRequestHandler = async ({ method, params }, context) => {
@@ -32,7 +37,7 @@ export function createServer(connection: Connection): Server {
     }
     const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
     const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-    return callTool(connection, callOf(params.name, params), client?.name);
+    return (view?.callTool ?? callTool)(connection, callOf(params.name, params), client?.name);
   };
   return server;
 }

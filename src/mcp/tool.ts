@@ -14,6 +14,7 @@ export interface ToolListing {
   description: string;
   inputSchema: { type: "object"; properties: Record<string, JsonObject>; required?: string[] };
   annotations: { readOnlyHint: boolean; destructiveHint: false; openWorldHint: false };
+  _meta?: JsonObject;
 }
 
 export interface Tool {
@@ -36,34 +37,39 @@ interface ToolDefinition<Input extends z.ZodObject> {
 
 /** One zod schema gives both what is published and how arguments are read. */
 export function defineTool<Input extends z.ZodObject>(definition: ToolDefinition<Input>): Tool {
-  const { name, input, readOnly } = definition;
+  const { name, input } = definition;
   return {
     name,
     isOffered: definition.isOffered ?? (() => true),
     run: (given, session) => definition.run(readArguments(name, input, given), session),
-    listing(condition) {
-      const texts: Record<string, string> = definition.describe(condition);
-      const { properties = {}, required } = z.toJSONSchema(input);
-      // Many clients refuse or mangle anything beyond a type, so limits are told in the descriptions.
-      const flat = Object.entries(properties as Record<string, JsonObject>).map(([key, { type, items }]) => [
-        key,
-        {
-          type,
-          ...(items !== undefined && { items: { type: (items as JsonObject).type } }),
-          description: texts[key],
-        },
-      ]);
-      return {
-        name,
-        description: texts.tool!,
-        inputSchema: { type: "object", properties: Object.fromEntries(flat), ...(required && { required }) },
-        annotations: { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false },
-      };
-    },
+    listing: (condition) => listingOf(definition, definition.describe(condition)),
   };
 }
 
-function readArguments<Input extends z.ZodObject>(
+/** `texts` describe the tool, under "tool", and each argument. */
+export function listingOf(
+  { name, input, readOnly }: Pick<ToolDefinition<z.ZodObject>, "name" | "input" | "readOnly">,
+  texts: Record<string, string>,
+): ToolListing {
+  const { properties = {}, required } = z.toJSONSchema(input);
+  // Many clients refuse or mangle anything beyond a type, so limits are told in the descriptions.
+  const flat = Object.entries(properties as Record<string, JsonObject>).map(([key, { type, items }]) => [
+    key,
+    {
+      type,
+      ...(items !== undefined && { items: { type: (items as JsonObject).type } }),
+      description: texts[key],
+    },
+  ]);
+  return {
+    name,
+    description: texts.tool!,
+    inputSchema: { type: "object", properties: Object.fromEntries(flat), ...(required && { required }) },
+    annotations: { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false },
+  };
+}
+
+export function readArguments<Input extends z.ZodObject>(
   tool: string,
   input: Input,
   given: unknown,

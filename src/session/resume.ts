@@ -25,7 +25,7 @@ function differences(header: HeaderRecord, setup: Setup): string[] {
     const describe = ({ suite, condition }: Setup): string => `${suite.name} (content ${condition.suite})`;
     compare("--suite", describe(header), describe(setup));
   }
-  for (const key of Object.keys(setup.condition) as (keyof Condition)[]) {
+  for (const key of Object.keys({ ...header.condition, ...setup.condition }) as (keyof Condition)[]) {
     if (key !== "suite") compare(`--${key.replace("_", "-")}`, header.condition[key], setup.condition[key]);
   }
   compare("--limit", header.suite.limit, setup.suite.limit);

@@ -107,7 +107,10 @@ export class Session {
     if (needsMaps() || (giveUp && this.remaining !== 0)) this.deck ??= deckFor(history.header, this.setup);
     if (giveUp && history.open.length > 0) {
       call.gave_up = history.open.map((episode) => episode.number);
-      for (const episode of history.open) episode.giveUp();
+      for (const episode of history.open) {
+        episode.giveUp();
+        episode.moved(call.by);
+      }
     }
     while (needsMaps()) {
       const { notes: _, ...map } = this.deck!(history.episodes.length);

@@ -36,11 +36,16 @@ export class SessionStore {
   }
 
   /** Resumes the session of this name, or begins it. `client` names the agent unless the setup does. */
-  open(name: string, client?: string): Session {
+  open(name: string, client?: string, player = this.setup?.player): Session {
     const { setup } = this;
-    const session = this.take(name, setup && (() => newHeader(name, setup, client)));
+    const session = this.take(name, setup && (() => newHeader(name, { ...setup, player }, client)));
     if (!session) throw new InputError(`There is no session "${name}" in ${printable(this.logDir)}.`);
     return session;
+  }
+
+  /** Takes the right to write a session's log for as long as the session is in memory. */
+  protected lock(name: string): () => void {
+    return lockLog(logPath(this.logDir, name), name);
   }
 
   /** Gives up a session's memory, file and lock. Its next call reads it from its log. */
@@ -78,7 +83,7 @@ export class SessionStore {
     begin: (() => HeaderRecord) | undefined,
   ): { session: Session; unlock: () => void } | undefined {
     const path = logPath(this.logDir, name);
-    const unlock = lockLog(path, name);
+    const unlock = this.lock(name);
     try {
       const answers = new Map<string, Answer>();
       const log: ReadLog = existsSync(path)

@@ -1,0 +1,41 @@
+// What the server tells the page. The page's bundle takes only types from here.
+import type { ErrorRates } from "../../metric/score.js";
+import type { Mistake } from "../../session/review.js";
+import type { Scene } from "../../session/scene.js";
+import type { Status, WorldName } from "../../world/game.js";
+import type { Observation } from "../../world/observation.js";
+
+export interface Totals {
+  /** A baseline's row follows that of the player whose maps it played. */
+  who: "human" | "agent" | "baseline";
+  baseline?: string;
+  episodes: number;
+  successes: number;
+  steps: number;
+  /** Only with feedback. */
+  rates?: ErrorRates;
+}
+
+export interface ViewState {
+  session: string;
+  /** Passed back as `since`, it makes asking again cheap. */
+  version: string;
+  world: WorldName;
+  /** The number of the episode shown, of how many have been handed out. */
+  episode: number;
+  episodes: number;
+  open: number[];
+  remaining: number | null;
+  status: Status;
+  byHand: boolean;
+  latest: Observation;
+  scene: Scene;
+  /** In the voxel world: a PNG in base64. */
+  picture?: string;
+  /** Left out while the condition keeps them back. `latest` is the last hundred at most. */
+  mistakes?: { count: number; latest: Mistake[] };
+  /** Set when `scene` and `picture` are as they stood just before this error. */
+  replayed?: Mistake;
+  score?: ErrorRates;
+  totals: Totals[];
+}
