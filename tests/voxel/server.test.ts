@@ -156,6 +156,15 @@ test.each(["probe", "summary"])(
   },
 );
 
+test("under --names symbolic the picture shows the codes, not the names", async () => {
+  const map = { ...HALL, tasks: { Torch: { at: [0, 2] } } };
+  const { raw } = await serveVoxel({ maps: [map], args: ["--names", "symbolic"] });
+  const result = await raw("request_next_batch", {});
+  const [{ goal }] = JSON.parse(result.content[0].text).episodes;
+  expect(goal).not.toBe("Torch");
+  expect(picturesIn(result)).toEqual([pngOf({ ...map, goal, tasks: { [goal]: { at: [0, 2] } } })]);
+});
+
 test("a resumed session draws the same picture from a log that holds none", async () => {
   const options = { maps: [HALL], args: ["--session", "again"] };
   const first = await serveVoxel(options);
