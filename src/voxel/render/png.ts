@@ -4,6 +4,8 @@ import type { Frame } from "./frame.js";
 const SIGNATURE = Buffer.from("\x89PNG\r\n\x1a\n", "latin1");
 const BITS_PER_PIXEL = 8;
 const PALETTE_COLOUR = 3;
+// A third of the time of the default level, for a few more kilobytes.
+const LEVEL = 3;
 
 function bigEndian(value: number): Buffer {
   const bytes = Buffer.alloc(4);
@@ -16,7 +18,7 @@ function chunk(type: string, data: Uint8Array): Buffer[] {
   return [bigEndian(data.length), body, bigEndian(crc32(body))];
 }
 
-/** A frame as a palette PNG. Libraries that compress in JavaScript take over twice as long as zlib does. */
+/** A frame as a palette PNG. A library that compresses in JavaScript takes several times as long. */
 export function encodePng({ width, height, pixels, palette }: Frame): Buffer {
   // Each row begins with a zero: no filter, which suits a palette best.
   const rows = new Uint8Array((width + 1) * height);
@@ -26,7 +28,7 @@ export function encodePng({ width, height, pixels, palette }: Frame): Buffer {
     SIGNATURE,
     ...chunk("IHDR", Buffer.concat(header)),
     ...chunk("PLTE", palette),
-    ...chunk("IDAT", deflateSync(rows)),
+    ...chunk("IDAT", deflateSync(rows, { level: LEVEL })),
     ...chunk("IEND", Buffer.alloc(0)),
   ]);
 }
