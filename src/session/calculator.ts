@@ -45,6 +45,10 @@ export function calculate(expression: string): number {
   }
   const stranger = /[^\w\s.,+\-*/%^()]/u.exec(expression)?.[0];
   if (stranger !== undefined) throw new InputError(`"expression" cannot hold ${quote(stranger)}. ${ALLOWED}`);
+  // jsep would read max(1 000) as two arguments.
+  if (/[\w.)]\s+[\w.]|[\d.)]\s*\(|\)[\w.]/.test(expression)) {
+    throw new InputError(`"expression" has two values with no operator between them. ${ALLOWED}`);
+  }
   let tree: jsep.Expression;
   try {
     tree = jsep(expression);

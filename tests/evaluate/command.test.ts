@@ -1,0 +1,97 @@
+import { closeSync, existsSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { expect, test, vi } from "vitest";
+import { evaluateJson, evaluateRows, forage, startForage } from "../support/cli.js";
+import { serve } from "../support/client.js";
+import { fromJsonLines, scratchDir, scratchFile, suiteFile, toJsonLines } from "../support/files.js";
+import { CORRIDOR, RETURN_TRIP } from "../support/maps.js";
+
+const trajectories = (...records) => [
+  scratchFile(
+    "moves.jsonl",
+    toJsonLines(records.map((record, index) => ({ id: `t${index}`, map_id: "map-1", ...record }))),
+  ),
+  "--maps",
+  suiteFile(RETURN_TRIP),
+];
+
+test("json, jsonl and csv hold the same rows, and a formula stays text", async () => {
+  const args = [
+    ...trajectories({ actions: "URRRLL", agent: "=1+1" }, { actions: "UX", replicate: 1 }),
+    "--steps",
+  ];
+  const rows = await evaluateRows(...args);
+  expect((await evaluateJson(...args)).episodes).toEqual(rows);
+  const cells = parse((await forage(["evaluate", ...args, "--format", "CSV"])).stdout, { columns: true });
+  expect(cells).toMatchObject([
+    { agent: "'=1+1", success: "true", exploitation_error_rate: "0", input_tokens: "" },
+    { agent: "unknown", success: "false", exploitation_error_rate: "", exploration_error_rate: "0.5" },
+  ]);
+  expect(cells.map(({ verdicts }) => JSON.parse(verdicts))).toEqual(rows.map(({ verdicts }) => verdicts));
+});
+
+test("a trajectory's own budget wins over the map's, and --budget-factor over both", async () => {
+  const args = trajectories({ actions: "URRRLL", budget: 5 }, { actions: "URRRLL" });
+  expect((await evaluateRows(...args)).map((row) => row.action_budget)).toEqual([5, 15]);
+  expect((await evaluateRows(...args, "--budget-factor", "0.9")).map((row) => row.steps)).toEqual([4, 4]);
+});
+
+test.each([
+  [{ actions: "URZ" }, /"Z" at position 3/],
+  [{ actions: ["U", "R"] }, /list of letters/],
+  [{ actions: "U", map_id: "map-11" }, /Did you mean "map-1"/],
+  [{ actions: "U", budgte: 3 }, /Did you mean "budget"/],
+  [{ action: "U" }, /Did you mean "actions"/],
+  [{}, /no "actions"/],
+])("the trajectory %j is named with its line, and the others are scored", async (record, message) => {
+  const args = trajectories({ actions: "U", notes: "mine", agent_id: 3 }, record, { actions: "U" });
+  const { code, stdout, stderr } = await forage(["evaluate", ...args, "--format", "jsonl"]);
+  expect([code, fromJsonLines(stdout).length]).toEqual([2, 2]);
+  expect(stderr).toMatch(/moves\.jsonl, line 2: /);
+  expect(stderr).toMatch(message);
+});
+
+test("a missing path, and trajectories without --maps, say the way out", async () => {
+  expect(await forage(["evaluate", "nowhere"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("nowhere cannot be read"),
+  });
+  expect(await forage(["evaluate", trajectories({ actions: "U" })[0]])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--maps"),
+  });
+});
+
+test("--watch follows a log from before its folder exists", async () => {
+  const logDir = join(scratchDir(), "later");
+  const { child, output, done } = startForage(["evaluate", logDir, "--watch", "--format", "jsonl"]);
+  await vi.waitFor(() => expect(output.stderr).toContain("Watching"), 60_000);
+  const { next, walk } = await serve({ maps: [CORRIDOR], logDir });
+  await next();
+  for (const steps of [1, 2]) {
+    await walk("right");
+    await vi.waitFor(() => expect(fromJsonLines(output.stdout).at(-1)).toMatchObject({ steps }), 60_000);
+  }
+  child.kill("SIGINT");
+  expect((await done).stderr).not.toContain("error");
+});
+
+test("a closed pipe ends the command quietly", async () => {
+  const args = trajectories(...Array(3000).fill({ actions: "URRRLL" }));
+  const { child, done } = startForage(["evaluate", ...args, "--format", "jsonl"]);
+  child.stdout.once("data", () => child.stdout.destroy());
+  expect(await done).toMatchObject({ code: 0, stderr: "" });
+});
+
+test.skipIf(!existsSync("/dev/full"))("a full disk is an error in one line", async () => {
+  const full = openSync("/dev/full", "w");
+  const result = await forage(["evaluate", ...trajectories({ actions: "U" })], {
+    stdio: ["ignore", full, "pipe"],
+  });
+  closeSync(full);
+  expect(result).toMatchObject({
+    code: 1,
+    stderr: "error: The output cannot be written: the disk is full.\n",
+  });
+});
