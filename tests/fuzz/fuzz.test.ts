@@ -34,17 +34,43 @@ async function fuzz(property, quickRuns) {
 
 const fixture = (name) => readFileSync(join(ROOT, "tests/fixtures", name), "utf8");
 const soupOf = (...pieces) => {
-  const piece = fc.oneof({ arbitrary: fc.constantFrom(...pieces), weight: 12 }, fc.string({ unit: "binary", maxLength: 3 }));
+  const piece = fc.oneof(
+    { arbitrary: fc.constantFrom(...pieces), weight: 12 },
+    fc.string({ unit: "binary", maxLength: 3 }),
+  );
   return fc.array(piece, { maxLength: 14 }).map((parts) => parts.join(""));
 };
 const anyValue = fc.oneof(
   fc.jsonValue({ maxDepth: 3 }),
-  fc.constantFrom(0, 1, 2, -1, 0.5, 1e300, "", "null", "__proto__", "up", "G", "call", "map", [], [[]], [null], {}, null, true),
+  fc.constantFrom(
+    0,
+    1,
+    2,
+    -1,
+    0.5,
+    1e300,
+    "",
+    "null",
+    "__proto__",
+    "up",
+    "G",
+    "call",
+    "map",
+    [],
+    [[]],
+    [null],
+    {},
+    null,
+    true,
+  ),
 );
 
 /** Records with a few of their values, at any depth, replaced or removed. */
 function mutated(records) {
-  const edit = fc.tuple(fc.array(fc.nat(40), { minLength: 1, maxLength: 6 }), fc.option(anyValue, { nil: undefined }));
+  const edit = fc.tuple(
+    fc.array(fc.nat(40), { minLength: 1, maxLength: 6 }),
+    fc.option(anyValue, { nil: undefined }),
+  );
   return fc.array(edit, { minLength: 1, maxLength: 3 }).map((edits) => {
     const copy = structuredClone(records);
     for (const [path, value] of edits) {
@@ -62,17 +88,33 @@ function mutated(records) {
 /** A file that is wrong in its values or in its bytes. */
 function damaged(text) {
   const records = fromJsonLines(text);
-  const forms = [text, JSON.stringify(records, null, 1), gzipSync(text), Buffer.from(text, "utf16le")].map((form) => Buffer.from(form));
+  const forms = [text, JSON.stringify(records, null, 1), gzipSync(text), Buffer.from(text, "utf16le")].map(
+    (form) => Buffer.from(form),
+  );
   const spliced = fc
     .tuple(fc.constantFrom(...forms), fc.nat(), fc.nat(40), soupOf(...'{}[]",:\\\n\r\0 1-'))
     .map(([bytes, at, cut, insert]) =>
-      Buffer.concat([bytes.subarray(0, at % bytes.length), Buffer.from(insert), bytes.subarray((at % bytes.length) + cut)]),
+      Buffer.concat([
+        bytes.subarray(0, at % bytes.length),
+        Buffer.from(insert),
+        bytes.subarray((at % bytes.length) + cut),
+      ]),
     );
   return fc.oneof({ arbitrary: mutated(records), weight: 3 }, spliced);
 }
 
 test("calculator", { timeout }, async () => {
-  const expressions = soupOf(..."0129.+-*/%^(),e ".split(""), "**", "abs(", "min(", "sqrt(", "this", "null", "__proto__", "(".repeat(450));
+  const expressions = soupOf(
+    ..."0129.+-*/%^(),e ".split(""),
+    "**",
+    "abs(",
+    "min(",
+    "sqrt(",
+    "this",
+    "null",
+    "__proto__",
+    "(".repeat(450),
+  );
   await fuzz(
     fc.property(expressions, (expression) => {
       try {
@@ -88,12 +130,32 @@ test("calculator", { timeout }, async () => {
 test("probe parser", { timeout }, async () => {
   const game = GRID.start(new Board(RETURN_TRIP), 99);
   for (const action of [0, 3]) game.step(action);
-  const queries = soupOf("cell", "task", "map", "summary", " ", ",", "-", "1", "0", "9".repeat(400), "[", "]", '"', "G", "A", "__proto__");
+  const queries = soupOf(
+    "cell",
+    "task",
+    "map",
+    "summary",
+    " ",
+    ",",
+    "-",
+    "1",
+    "0",
+    "9".repeat(400),
+    "[",
+    "]",
+    '"',
+    "G",
+    "A",
+    "__proto__",
+  );
   await fuzz(
     fc.property(fc.array(queries, { maxLength: 4 }), (asked) => {
       const answers = answerQueries(game.knowledge, asked);
       // A is at [3, 1], which has not been seen.
-      return answers.length === asked.length && answers.every((answer) => answer.error || !/\[3,1]/.test(JSON.stringify(answer)));
+      return (
+        answers.length === asked.length &&
+        answers.every((answer) => answer.error || !/\[3,1]/.test(JSON.stringify(answer)))
+      );
     }),
     2000,
   );
@@ -101,11 +163,36 @@ test("probe parser", { timeout }, async () => {
 
 test("argument repair", { timeout }, async () => {
   const words = fc.oneof(fc.constantFrom(...DIRECTIONS), anyValue);
-  const values = fc.oneof(words, fc.array(words), fc.array(words).map((list) => JSON.stringify(list)), soupOf("up", ",", " ", "[", "]", "'", '"', "s.", "1"));
-  const keys = ["direction", "actions", "queries", "expression", "count", "give_up", "episode", "session", "__proto__"];
+  const values = fc.oneof(
+    words,
+    fc.array(words),
+    fc.array(words).map((list) => JSON.stringify(list)),
+    soupOf("up", ",", " ", "[", "]", "'", '"', "s.", "1"),
+  );
+  const keys = [
+    "direction",
+    "actions",
+    "queries",
+    "expression",
+    "count",
+    "give_up",
+    "episode",
+    "session",
+    "__proto__",
+  ];
   const calls = fc.tuple(
-    fc.constantFrom("request_next_batch", "move", "submit_action_batch", "probe_batch", "calculator", "toString"),
-    fc.oneof({ arbitrary: fc.dictionary(fc.constantFrom(...keys), values, { maxKeys: 3 }), weight: 9 }, anyValue),
+    fc.constantFrom(
+      "request_next_batch",
+      "move",
+      "submit_action_batch",
+      "probe_batch",
+      "calculator",
+      "toString",
+    ),
+    fc.oneof(
+      { arbitrary: fc.dictionary(fc.constantFrom(...keys), values, { maxKeys: 3 }), weight: 9 },
+      anyValue,
+    ),
   );
   await fuzz(
     fc.asyncProperty(fc.array(calls, { minLength: 40, maxLength: 40 }), (sent) =>
@@ -115,7 +202,8 @@ test("argument repair", { timeout }, async () => {
         for (const [tool, args] of sent) {
           const { isError, content } = await raw(tool, args);
           if (!isError && tool === "move") steps += 1;
-          if (!isError && tool === "submit_action_batch") steps += JSON.parse(content[0].text).observations.length;
+          if (!isError && tool === "submit_action_batch")
+            steps += JSON.parse(content[0].text).observations.length;
         }
         const { episodes, errors } = evaluateLogs([logDir]);
         expect([errors, episodes.reduce((sum, { row }) => sum + row.steps, 0)]).toEqual([[], steps]);
@@ -128,7 +216,9 @@ test("argument repair", { timeout }, async () => {
 test("suite and trajectory readers", { timeout }, async () => {
   const path = join(scratchDir(), "input.jsonl");
   const suite = loadSuite(join(ROOT, "tests/fixtures/map-1.jsonl"));
-  const files = fc.oneof(...["map-1.jsonl", "benchmark-map-1.jsonl", "trajectory-1.jsonl"].map((name) => damaged(fixture(name))));
+  const files = fc.oneof(
+    ...["map-1.jsonl", "benchmark-map-1.jsonl", "trajectory-1.jsonl"].map((name) => damaged(fixture(name))),
+  );
   await fuzz(
     fc.asyncProperty(files, async (bytes) => {
       writeFileSync(path, bytes);

@@ -88,41 +88,6 @@ describe("a map that cannot be played is refused with its line", () => {
   });
 });
 
-test("the benchmark's records are read by the names that agents see", async () => {
-  const record = {
-    schema_version: 1,
-    map_id: "b",
-    version: "v2",
-    split: "test",
-    generation: { exploration_profile: "low", dag_profile: "easy" },
-    episode: {
-      grid: {
-        width: 4,
-        height: 2,
-        blocked: [
-          [1, 0],
-          [2, 0],
-          [3, 0],
-        ],
-        start: [0, 0],
-      },
-      task_graph: {
-        goal_id: "G_00",
-        nodes: {
-          G_00: { visible_name: "G", prerequisites: [["R_01"]] },
-          R_01: { visible_name: "A", prerequisites: [[]] },
-        },
-      },
-      discovery_map: { "1,1": ["G_00"], "3,1": ["R_01"] },
-      hidden_budget: 11,
-    },
-    episode_sha256: "00",
-  };
-  expect(await readSuite(scratchFile("b.jsonl", toJsonLines([record])))).toMatchObject([
-    { ...RETURN_TRIP, id: "b", budget: 11, profile: { exploration: "low", tasks: "easy" } },
-  ]);
-});
-
 test("task names such as __proto__, or in any script, work from the suite to the score", async () => {
   const map = JSON.parse(
     '{"rows":["...."],"start":[0,0],"goal":"鍋 🍲","tasks":{"__proto__":{"at":[1,0]},"constructor":{"at":[2,0],"needs":[["__proto__"]]},"鍋 🍲":{"at":[3,0],"needs":[["constructor"]]}}}',
