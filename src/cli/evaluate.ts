@@ -2,17 +2,19 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { DEMANDS } from "../evaluate/demands.js";
 import { FORMATS, formatResults, type OutputOptions } from "../evaluate/output.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
 import { loadSuite } from "../suite/read-suite.js";
 import { WORLD_NAMES } from "../voxel/worlds.js";
 import { parseBudgetFactor } from "../world/budget.js";
-import { addExamples, print, reportProblems, say } from "./terminal.js";
+import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
 interface EvaluateFlags {
   format: string;
   steps?: boolean;
+  by?: string;
   watch?: boolean;
   maps?: string;
   world?: string;
@@ -24,7 +26,8 @@ export function define(command: Command): void {
     .description("Score logs, or trajectories that were recorded elsewhere.")
     .argument("[paths...]", "log files or folders (default: the log folder); with --maps, trajectory files")
     .option("--format <name>", "table, json, jsonl or csv", "table")
-    .option("--steps", "add a verdict for each step")
+    .option("--steps", "add a verdict for each step; a table lists each error and its reason")
+    .option("--by <demand>", "split each group by exploration, exploitation or tasks; takes a comma list")
     .option("--watch", "follow growing logs, and show the scores as they change")
     .option("--maps <suite>", "score trajectories played on this suite")
     .option("--world <name>", "with --maps: grid (default) or voxel, for records that name none")
@@ -32,6 +35,7 @@ export function define(command: Command): void {
     .action(evaluate);
   addExamples(
     command,
+    "forage evaluate logs --by tasks",
     "forage evaluate logs --format csv",
     "forage evaluate moves.jsonl --maps standard --steps --format jsonl",
   );
@@ -39,6 +43,10 @@ export function define(command: Command): void {
 
 async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
   const output: OutputOptions = { format: choose("--format", flags.format, FORMATS), steps: flags.steps };
+  output.by = flags.by?.split(",").map((demand) => choose("--by", demand, DEMANDS));
+  if (output.by && (output.format === "jsonl" || output.format === "csv")) {
+    warn(`--by splits groups, and --format ${output.format} has none. Each row has its "profile".`);
+  }
   if (flags.maps === undefined && (flags.world ?? flags.budgetFactor) !== undefined) {
     throw new InputError("--world and --budget-factor go with --maps. A log holds its own conditions.");
   }

@@ -1,5 +1,6 @@
 import { groupBy } from "../common/group-by.js";
-import { poolRates } from "../metric/score.js";
+import { byText } from "../common/text.js";
+import { rate } from "../metric/score.js";
 import { profileKey } from "../suite/select.js";
 import type { Row } from "./row.js";
 
@@ -15,27 +16,59 @@ export type Figure = (typeof FIGURES)[number];
 export type Figures = Record<Figure, number | null>;
 export type MacroFigures = Figures & { steps: number | null; coverage: number | null };
 
+/** Each figure is a sum of parts over a sum of wholes, with one of each from every episode. */
+export const TERMS: Record<Figure, Record<"part" | "whole", (row: Row) => number>> = {
+  success: { part: (row) => Number(row.success), whole: () => 1 },
+  budget_used: { part: budgetUsed, whole: () => 1 },
+  exploration_error_rate: {
+    part: (row) => row.exploration_errors,
+    whole: (row) => row.exploration_eligible_steps,
+  },
+  exploitation_error_rate: {
+    part: (row) => row.exploitation_errors,
+    whole: (row) => row.exploitation_eligible_steps,
+  },
+};
+
+export function byFigure<Value>(make: (figure: Figure, index: number) => Value): Record<Figure, Value> {
+  const entries = FIGURES.map((figure, index) => [figure, make(figure, index)]);
+  return Object.fromEntries(entries);
+}
+
 /** Steps as a share of the budget, with any failure as all of it. */
-export function budgetUsed({ success, steps, action_budget }: Row): number {
+function budgetUsed({ success, steps, action_budget }: Row): number {
   return success ? steps / Math.max(action_budget, 1) : 1;
+}
+
+/** The rows that count, in an order that their content alone decides: sums and draws depend on it. */
+export function countedRows(rows: readonly Row[]): Row[] {
+  return rows
+    .filter((row) => row.fault === undefined)
+    .sort(
+      (a, b) =>
+        byText(a.map_hash, b.map_hash) ||
+        byText(a.map_id, b.map_id) ||
+        a.replicate - b.replicate ||
+        budgetUsed(a) - budgetUsed(b) ||
+        a.union_errors - b.union_errors ||
+        byText(a.id, b.id),
+    );
+}
+
+/** Each map's replicates. */
+export function byMap(rows: readonly Row[]): Row[][] {
+  return groupBy(rows, (row) => row.map_hash + row.map_id);
 }
 
 /** Means over episodes, and all errors over all eligible steps, as the leaderboard has them. */
 export function pooledFigures(rows: readonly Row[]): Figures {
-  const { exploration_error_rate, exploitation_error_rate } = poolRates(rows);
-  return {
-    success: meanOf(rows.map((row) => Number(row.success))),
-    budget_used: meanOf(rows.map(budgetUsed)),
-    exploration_error_rate,
-    exploitation_error_rate,
-  };
+  const total = (term: (row: Row) => number): number => rows.reduce((sum, row) => sum + term(row), 0);
+  return byFigure((figure) => rate(total(TERMS[figure].part), total(TERMS[figure].whole)));
 }
 
 /** Means over a map's replicates, then a profile's maps, then profiles, as the published baselines have them. */
 export function macroFigures(rows: readonly Row[]): MacroFigures {
-  const profiles = groupBy(rows, profileKey).map((profile) =>
-    groupBy(profile, (row) => row.map_hash + row.map_id),
-  );
+  const profiles = groupBy(rows, profileKey).map(byMap);
   const macro = (value: (row: Row) => number | null): number | null =>
     meanOf(profiles.map((maps) => meanOf(maps.map((replicates) => meanOf(replicates.map(value))))));
   return {
@@ -49,7 +82,7 @@ export function macroFigures(rows: readonly Row[]): MacroFigures {
 }
 
 /** Skips nulls. */
-function meanOf(values: readonly (number | null)[]): number | null {
+export function meanOf(values: readonly (number | null)[]): number | null {
   const known = values.filter((value) => value !== null);
   return known.length === 0 ? null : known.reduce((sum, value) => sum + value) / known.length;
 }

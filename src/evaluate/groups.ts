@@ -1,32 +1,54 @@
 import { groupBy } from "../common/group-by.js";
 import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
-import { type Figures, type MacroFigures, macroFigures, pooledFigures } from "./figures.js";
+import { byLevel, type Demand } from "./demands.js";
+import {
+  byMap,
+  countedRows,
+  type Figure,
+  type Figures,
+  type MacroFigures,
+  macroFigures,
+  pooledFigures,
+} from "./figures.js";
+import { type Interval, intervalsOf } from "./intervals.js";
+import { type Outcomes, outcomesOf } from "./outcomes.js";
 import type { Row, ScoredEpisode } from "./row.js";
 
 /** One agent under one condition. */
-export interface Group extends Figures {
+export interface Group extends Figures, Outcomes {
   agent: string;
   suite: string;
   condition: JsonObject;
+  /** Only when split: the level of each demand, or null for maps that state none. */
+  profile?: Partial<Record<Demand, string | null>>;
   /** How many count: all but those cut short by a fault. */
   episodes: number;
+  maps: number;
   macro: MacroFigures;
-  /** Failures that had budget left: given up, left open, or ended by a runner. */
-  ended_early: number;
-  /** Null when the suite has no end. */
-  never_started: number | null;
-  faults: number;
-  seen_before: number;
+  intervals: Record<Figure, Interval | null>;
 }
 
+const conditionKeys = new WeakMap<JsonObject, string>();
+
 export function groupKey({ agent, condition }: Pick<Row, "agent" | "condition">): string {
-  return JSON.stringify([agent, Object.entries(condition).sort(([a], [b]) => byText(a, b))]);
+  let key = conditionKeys.get(condition);
+  if (key === undefined) {
+    key = JSON.stringify(Object.entries(condition).sort(([a], [b]) => byText(a, b)));
+    conditionKeys.set(condition, key);
+  }
+  return `${agent}\n${key}`;
+}
+
+/** The episodes of each group, by its key. */
+export function membersByGroup(episodes: readonly ScoredEpisode[]): Map<string, ScoredEpisode[]> {
+  const groups = groupBy(episodes, ({ row }) => groupKey(row));
+  return new Map(groups.map((members) => [groupKey(members[0]!.row), members]));
 }
 
 /** Best success first. Quitting early lowers an error rate, so nothing is ranked by those. */
 export function groupEpisodes(episodes: readonly ScoredEpisode[]): Group[] {
-  return groupBy(episodes, ({ row }) => groupKey(row))
+  return [...membersByGroup(episodes).values()]
     .map(summarize)
     .sort(
       (a, b) =>
@@ -36,31 +58,46 @@ export function groupEpisodes(episodes: readonly ScoredEpisode[]): Group[] {
     );
 }
 
+/** For each group, its parts by the levels of some demands, easiest first. */
+export function splitGroups(
+  groups: readonly Group[],
+  episodes: readonly ScoredEpisode[],
+  demands: readonly Demand[],
+): Group[][] {
+  const members = membersByGroup(episodes);
+  const profileOf = ({ row }: ScoredEpisode): NonNullable<Group["profile"]> =>
+    Object.fromEntries(demands.map((demand) => [demand, row.profile?.[demand] ?? null]));
+  return groups.map((group) =>
+    groupBy(members.get(groupKey(group))!, (episode) => JSON.stringify(profileOf(episode)))
+      // A log does not say which levels the maps that were never handed out have.
+      .map((part) => ({
+        ...summarize(part),
+        profile: profileOf(part[0]!),
+        planned: null,
+        never_started: null,
+      }))
+      .sort((a, b) =>
+        demands.reduce(
+          (order, demand) => order || byLevel(demand, a.profile[demand]!, b.profile[demand]!),
+          0,
+        ),
+      ),
+  );
+}
+
 function summarize(members: readonly ScoredEpisode[]): Group {
-  const { agent, suite, condition } = members[0]!.row;
-  const rows = members.map(({ row }) => row).filter((row) => row.fault === undefined);
+  const rows = countedRows(members.map(({ row }) => row));
+  const { agent, suite, condition } = rows[0] ?? members[0]!.row;
+  const maps = byMap(rows);
   return {
     agent,
     suite,
     condition,
     episodes: rows.length,
+    maps: maps.length,
     ...pooledFigures(rows),
     macro: macroFigures(rows),
-    ended_early: rows.filter(
-      (row) => row.terminated_reason === "gave_up" || row.terminated_reason === "incomplete",
-    ).length,
-    never_started: neverStarted(members),
-    faults: members.length - rows.length,
-    seen_before: rows.filter((row) => row.seen_before).length,
+    intervals: intervalsOf(maps),
+    ...outcomesOf(members, rows),
   };
-}
-
-function neverStarted(members: readonly ScoredEpisode[]): number | null {
-  const replicates = new Set(members.map(({ row }) => row.replicate)).size;
-  const started = new Set(members.map(({ row }) => `${row.replicate} ${row.map_hash} ${row.map_id}`)).size;
-  let most = -1;
-  for (const { planned } of members) {
-    if (planned) most = Math.max(most, "all" in planned ? planned.all : planned.each * replicates);
-  }
-  return most < 0 ? null : Math.max(0, most - started);
 }

@@ -1,5 +1,6 @@
 import { USAGE_FIELDS } from "../log/records.js";
 import type { Verdict } from "../metric/verdict.js";
+import type { Demand } from "./demands.js";
 import type { Row, ScoredEpisode } from "./row.js";
 
 export const FORMATS = ["table", "json", "jsonl", "csv"] as const;
@@ -8,6 +9,8 @@ export interface OutputOptions {
   format: (typeof FORMATS)[number];
   /** Whether to add a verdict for each step. */
   steps?: boolean;
+  /** The demands by which to split each group. */
+  by?: readonly Demand[];
   /** Whether this follows earlier output, so that a CSV needs no header. */
   continued?: boolean;
 }
@@ -21,9 +24,16 @@ export async function formatResults(
   if (options.format === "jsonl") return jsonLines(rows);
   if (options.format === "csv")
     return csvLines(rows, !options.continued, (await import("csv-stringify/sync")).stringify);
-  const groups = (await import("./groups.js")).groupEpisodes(episodes);
-  if (options.format === "json") return jsonDocument(rows, { groups, fits: null });
-  return [(await import("./table.js")).formatTable(groups)];
+  const [{ groupEpisodes, splitGroups }, { fitsOf }] = await Promise.all([
+    import("./groups.js"),
+    import("./fits.js"),
+  ]);
+  const groups = groupEpisodes(episodes);
+  const fits = fitsOf(groups);
+  const split = options.by?.length ? splitGroups(groups, episodes, options.by) : undefined;
+  if (options.format === "json") return jsonDocument(rows, { groups: split?.flat() ?? groups, fits });
+  const table = (await import("./table.js")).formatTable(groups, { fits, split });
+  return options.steps ? (await import("./error-list.js")).listErrorsAbove(table, episodes) : [table];
 }
 
 type PrintedRow = Row & { verdicts?: Verdict[] };

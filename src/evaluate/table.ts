@@ -1,22 +1,79 @@
-import stringWidth from "string-width";
-import { counted, printable } from "../common/text.js";
+import { cellsIn, labelled, paragraph } from "./columns.js";
+import { describeConditions } from "./conditions.js";
+import { FIGURES } from "./figures.js";
+import { ERROR_KINDS, type Fits } from "./fits.js";
 import type { Group } from "./groups.js";
+import { describeFit, FIGURE_NAMES, MEANINGS, notesOn, percent, range } from "./wording.js";
 
-/** The scores as a person reads them, in 80 columns. */
-export function formatTable(groups: readonly Group[]): string {
-  const percent = (value: number | null): string => (value === null ? "N/A" : `${(value * 100).toFixed(1)}%`);
-  const line = (name: string, cells: string[]): string =>
-    name + " ".repeat(Math.max(0, 25 - stringWidth(name))) + cells.map((cell) => cell.padStart(11)).join("");
-  const lines = [line("agent", ["episodes", "success", "budget", "explore", "exploit"])];
-  for (const group of groups) {
-    const figures = [
-      group.success,
-      group.budget_used,
-      group.exploration_error_rate,
-      group.exploitation_error_rate,
+const WIDTHS = [8, 10, 11, 13, 14];
+const HEADER = [
+  cellsIn(WIDTHS, ["", "", "budget", "exploration", "exploitation"]),
+  labelled("agent", cellsIn(WIDTHS, ["episodes", "success", "used", "error", "error"]))!,
+];
+const RULE = "─".repeat(HEADER[1]!.length);
+
+interface Extras {
+  fits: Fits | null;
+  /** For each group, its parts by profile. */
+  split?: Group[][];
+}
+
+/** The scores as a person reads them, in 80 columns. No name is ever cut: a long one gets its own line. */
+export function formatTable(groups: readonly Group[], { fits, split }: Extras): string {
+  const { shared, differing, own } = describeConditions(groups);
+  const body = groups.flatMap((group, index) => {
+    const settings = own[index]!.length > 0 ? [`Settings: ${own[index]!.join(", ")}.`] : [];
+    const notes = [...notesOn(group), ...settings].join(" ");
+    return [
+      ...(split && index > 0 ? [""] : []),
+      ...figureLines(group, group.agent, differing[index]!.join(", ")),
+      ...(notes ? paragraph(notes, 2) : []),
+      ...(split?.[index] ?? []).flatMap((part) => figureLines(part, levelsOf(part), "", 2)),
     ];
-    lines.push(line(printable(group.agent), [String(group.episodes), ...figures.map(percent)]));
-    if (group.ended_early > 0) lines.push(`  ${counted(group.ended_early, "episode")} ended early`);
-  }
-  return `${lines.join("\n")}\n`;
+  });
+  const title = shared.length > 0 ? [...paragraph(`Conditions: ${shared.join(", ")}`, 0, 2), ""] : [];
+  return `${[...title, ...HEADER, RULE, ...body, RULE, ...legend(groups), ...fitLines(fits)].join("\n")}\n`;
+}
+
+function levelsOf({ profile = {} }: Group): string {
+  return Object.entries(profile)
+    .map(([demand, level]) => `${demand}=${level ?? "unstated"}`)
+    .join(", ");
+}
+
+/** The figures beside the name, and their intervals beside the condition. */
+function figureLines(group: Group, name: string, condition: string, indent = 0): string[] {
+  const figures = cellsIn(WIDTHS, [String(group.episodes), ...FIGURES.map((key) => percent(group[key]))]);
+  const intervals = cellsIn(WIDTHS, ["", ...FIGURES.map((key) => range(group.intervals[key]))]);
+  const first = labelled(" ".repeat(indent) + name, figures);
+  const second = condition ? labelled(`  ${condition}`, intervals) : intervals;
+  return [
+    ...(first ? [first] : [...paragraph(name, indent, indent + 2), figures]),
+    ...(second === undefined ? [intervals, ...paragraph(condition, 2)] : [second]),
+  ].filter(Boolean);
+}
+
+function legend(groups: readonly Group[]): string[] {
+  const hasNull = groups.some((group) => FIGURES.some((figure) => group[figure] === null));
+  const endedEarly = groups.some((group) => group.ended_early > 0);
+  const isWhole = groups.every((group) => group.never_started === 0);
+  const meanings = Object.entries(MEANINGS) as [keyof typeof MEANINGS, string][];
+  return [
+    `Ranked by success, with 95% intervals underneath.${hasNull ? " N/A: nothing to count." : ""}`,
+    ...meanings.map(([figure, meaning]) => `${FIGURE_NAMES[figure]}: ${meaning}`),
+    endedEarly
+      ? "An episode that ends early is a failure, and quitting can lower an error rate."
+      : `No episode ended early${isWhole ? ", and every planned one was started" : ""}.`,
+  ];
+}
+
+function fitLines(fits: Fits | null): string[] {
+  if (!fits?.exploration && !fits?.exploitation) return [];
+  const caution = fits.exploration?.caution ?? fits.exploitation?.caution;
+  return [
+    "",
+    "Success against log10 of each error rate:",
+    ...ERROR_KINDS.flatMap((kind) => paragraph(`${kind}: ${describeFit(fits[kind])}`, 2, 4)),
+    ...(caution ? paragraph(caution, 2) : []),
+  ];
 }

@@ -1,0 +1,54 @@
+import { groupBy } from "../common/group-by.js";
+import type { Row } from "./row.js";
+
+type Subject = Pick<Row, "agent" | "suite" | "condition">;
+
+const SHORT_HASH = 6;
+
+/** The conditions of some groups, as `key=value` words. Settings that are null are left out. */
+export interface Conditions {
+  shared: string[];
+  /** For each group, what tells it from the others. */
+  differing: string[][];
+  /** For each group, the settings that only its kind of agent has, and that do not vary. */
+  own: string[][];
+}
+
+export function settingText(value: unknown): string {
+  return typeof value === "string" ? value : JSON.stringify(value ?? null);
+}
+
+/** Each group's settings as text, with its suite by name where the name tells suites apart. */
+export function settingsOf(groups: readonly Subject[]): Map<string, string>[] {
+  return groups.map(({ suite, condition }) => {
+    const settings = new Map(Object.entries(condition).map(([key, value]) => [key, settingText(value)]));
+    const { suite: name } = groups.find((other) => other.condition.suite === condition.suite)!;
+    const isShared = groups.some(
+      (other) => other.suite === name && other.condition.suite !== condition.suite,
+    );
+    return settings.set(
+      "suite",
+      isShared ? `${suite}@${String(condition.suite).slice(0, SHORT_HASH)}` : name,
+    );
+  });
+}
+
+export function describeConditions(groups: readonly Subject[]): Conditions {
+  const settings = settingsOf(groups);
+  const agents = groupBy(groups.keys(), (index) => groups[index]!.agent);
+  const keys = [...new Set(settings.flatMap((own) => [...own.keys()]))];
+  const differs = (key: string): boolean =>
+    new Set(settings.flatMap((own) => own.get(key) ?? [])).size > 1 ||
+    agents.some((indexes) => new Set(indexes.map((index) => settings[index]!.has(key))).size > 1);
+  const differing = keys.filter(differs);
+  const fixed = keys.filter((key) => !differing.includes(key));
+  const shared = fixed.filter((key) => settings.every((own) => own.has(key)));
+  const words = (own: Map<string, string> | undefined, wanted: string[]): string[] =>
+    wanted.filter((key) => (own?.get(key) ?? "null") !== "null").map((key) => `${key}=${own!.get(key)}`);
+  const unshared = fixed.filter((key) => !shared.includes(key));
+  return {
+    shared: words(settings[0], shared),
+    differing: settings.map((own) => words(own, differing)),
+    own: settings.map((own) => words(own, unshared)),
+  };
+}

@@ -1,0 +1,31 @@
+import { counted, listed } from "../common/text.js";
+import type { Verdict } from "../metric/verdict.js";
+import { paragraph } from "./columns.js";
+import { endingOf } from "./outcomes.js";
+import type { ScoredEpisode } from "./row.js";
+import { COUNTS_TOWARD } from "./wording.js";
+
+/** `--steps` in a table: each error of each episode with its reason, and then the table. */
+export function* listErrorsAbove(table: string, episodes: readonly ScoredEpisode[]): Generator<string> {
+  for (const { row, play } of episodes) {
+    const errors =
+      row.union_errors === 0
+        ? []
+        : play()
+            .verdicts()
+            .filter(({ error }) => error);
+    const title =
+      `${row.id} (${row.agent} on ${row.map_id}): ${endingOf(row)}, ` +
+      `${counted(row.steps, "step")}, ${counted(errors.length, "error")}`;
+    const lines = [...paragraph(title, 0, 4), ...errors.flatMap((error) => paragraph(explain(error), 2, 4))];
+    yield `${lines.join("\n")}\n`;
+  }
+  yield `\n${table}`;
+}
+
+function explain({ step, action, state, reason, acceptable }: Verdict): string {
+  const instead =
+    acceptable.length > 0 ? `Acceptable: ${listed(acceptable, "or")}.` : "No move was acceptable.";
+  const kind = COUNTS_TOWARD[state] === "both" ? "exploration and exploitation" : COUNTS_TOWARD[state];
+  return `step ${step}, ${action ?? "no direction"}: ${kind} error. ${reason} ${instead}`;
+}
