@@ -8,7 +8,15 @@ const dist = join(root, "dist");
 
 // The server and the evaluator are bundled whole, which makes them start faster. These
 // libraries serve `run` and `worker` alone, and load from node_modules when first needed.
-const LOADED_ON_DEMAND = ["ai", "@ai-sdk/*", "@modelcontextprotocol/client", "bullmq", "ioredis", "tinypool"];
+const LOADED_ON_DEMAND = [
+  "ai",
+  "@ai-sdk/*",
+  "@modelcontextprotocol/client",
+  "bullmq",
+  "ioredis",
+  "tinypool",
+  "undici",
+];
 
 const ENTRY_POINTS = {
   forage: "src/cli/main.ts",

@@ -9,7 +9,7 @@ const KINDS = ["baseline", "model", "assistant", "command"] as const;
 // Each kind is loaded when it is first used: the model libraries alone take longer than a baseline's run.
 const FACTORIES: Partial<Record<(typeof KINDS)[number], () => Promise<AgentFactory>>> = {
   // baseline
-  // model
+  model: async () => (await import("./model/model-agent.js")).createModelAgent,
   // assistant, command
 };
 

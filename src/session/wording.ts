@@ -31,19 +31,23 @@ const TASK_RULES =
   "so a task found too early takes a return trip. " +
   "Every action costs a step from a hidden budget, and so does a move into a wall.";
 
-const MEMORY_RULES: Record<Condition["memory"], string[]> = {
+export const MEMORY_RULES: Record<Condition["memory"], string[]> = {
   probe: ["probe_batch recalls what you have seen, and costs no step."],
   summary: ["Each reply's memory sums up all that you have seen."],
   none: [],
 };
 
+/** The rules of one episode, which say nothing of how moves are sent. */
+export function episodeRulesFor({ world, strategy }: Condition): string {
+  const aim = "Activate each episode's goal task before its steps run out.";
+  return [aim, WORLD_RULES[world], TASK_RULES, STRATEGY_SENTENCES[strategy]].join(" ");
+}
+
 /** All that an agent needs to play. */
-export function rulesFor({ world, strategy, memory, max_batch }: Condition): string {
+export function rulesFor(condition: Condition): string {
+  const { memory, max_batch } = condition;
   return [
-    "Activate each episode's goal task before its steps run out.",
-    WORLD_RULES[world],
-    TASK_RULES,
-    STRATEGY_SENTENCES[strategy],
+    episodeRulesFor(condition),
     `Play with ${max_batch > 1 ? "move or submit_action_batch" : "move"}, passing the episode, while its status is open.`,
     ...MEMORY_RULES[memory],
     "Then call request_next_batch with this session, and keep playing until it returns no episodes.",

@@ -1,0 +1,87 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { Agent, fetch as undiciFetch } from "undici";
+import { InputError } from "../../common/errors.js";
+import { listed } from "../../common/text.js";
+import { patched } from "./extra-body.js";
+import type { ModelOptions } from "./options.js";
+import type { Access, Provider } from "./providers/provider.js";
+import { type Hide, hiderOf } from "./secrets.js";
+
+/** Node's own fetch gives up after five minutes, and a model may reason for longer. */
+const LONGEST_SILENCE_MS = 20 * 60_000;
+const dispatcher = new Agent({ headersTimeout: LONGEST_SILENCE_MS, bodyTimeout: LONGEST_SILENCE_MS });
+/** Some gateways take a key as a part of the path. */
+const KEY_IN_PATH = /[^/]{16,}/g;
+
+export interface Endpoint {
+  access: Access;
+  /** The only part of the URL that may be shown. */
+  origin: string;
+  /** Where the key is, or should be. */
+  keyVariable: string;
+  hide: Hide;
+}
+
+/** Finds the server and the key, in the flags and the environment. No message here quotes either. */
+export function findEndpoint(provider: Provider, options: ModelOptions): Endpoint {
+  const url = findUrl(provider, options);
+  const { keyVariable, apiKey } = findKey(provider, options);
+  const [user, password] = [percentDecoded(url.username), percentDecoded(url.password)];
+  const login = user || password ? Buffer.from(`${user}:${password}`).toString("base64") : "";
+  const path = url.pathname.replace(/\/+$/, "") || (provider.versionPath ?? "");
+
+  const send = (target: string, { headers, body, signal }: RequestInit): Promise<unknown> =>
+    undiciFetch(`${target}${url.search}`, {
+      method: "POST",
+      headers: { ...(login && { authorization: `Basic ${login}` }), ...(headers as Record<string, string>) },
+      body: options.extraBody
+        ? JSON.stringify(patched(JSON.parse(body as string), options.extraBody.fields))
+        : (body as string),
+      signal,
+      dispatcher,
+      // Following one would hand the key to a host that the user never named.
+      redirect: "manual",
+    });
+
+  return {
+    access: { baseURL: `${url.origin}${path}`, apiKey, fetch: send as typeof fetch },
+    origin: url.origin,
+    keyVariable,
+    hide: hiderOf([
+      apiKey ?? "",
+      password || user,
+      login,
+      ...url.searchParams.values(),
+      ...url.search.split("&").map((pair) => pair.slice(pair.indexOf("=") + 1)),
+      ...(path.match(KEY_IN_PATH) ?? []),
+      ...(options.extraBody?.secrets ?? []),
+    ]),
+  };
+}
+
+function findUrl({ hosted }: Provider, { baseUrl }: ModelOptions): URL {
+  const example = "such as http://127.0.0.1:11434/v1";
+  const text = baseUrl ?? (hosted && (process.env[hosted.urlVariable]?.trim() || hosted.url));
+  if (text === undefined) throw new InputError(`model:compatible needs --base-url, ${example}.`);
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
+  const source = baseUrl === undefined ? hosted?.urlVariable : "--base-url";
+  throw new InputError(`${source} must be a URL that starts with http:// or https://, ${example}.`);
+}
+
+function findKey(
+  { keyVariables, hosted }: Provider,
+  { provider }: ModelOptions,
+): { keyVariable: string; apiKey: string | undefined } {
+  const keyVariable = keyVariables.find((name) => process.env[name]?.trim()) ?? keyVariables[0]!;
+  const apiKey = process.env[keyVariable]?.trim() || undefined;
+  if (apiKey === undefined && hosted) {
+    throw new InputError(`model:${provider} needs a key. Set ${listed(keyVariables, "or")}.`);
+  }
+  if (apiKey !== undefined && /[^ -~]/.test(apiKey)) {
+    throw new InputError(
+      `${keyVariable} holds a line break or a character outside ASCII. Copy the key again.`,
+    );
+  }
+  return { keyVariable, apiKey };
+}

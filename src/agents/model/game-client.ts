@@ -1,0 +1,89 @@
+import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
+import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
+import { JobError } from "../../common/errors.js";
+import type { JsonObject } from "../../common/json.js";
+import { PRODUCT_VERSION } from "../../common/package.js";
+import type { ToolResult } from "../../mcp/call-tool.js";
+import { CALL_KEY, createServer } from "../../mcp/server.js";
+import { requestNextBatch } from "../../mcp/tools.js";
+import type { NextBatch } from "../../session/replies.js";
+import { renderFrame } from "../../voxel/render/frame.js";
+import { encodePng } from "../../voxel/render/png.js";
+import type { Seat } from "../seat.js";
+import type { Result } from "./turn.js";
+
+export const OPENING_KEY = "opening";
+/** The current picture, and the most that `--frames` keeps beside it. */
+const PICTURES_KEPT = 3;
+
+export interface GameCall {
+  name: string;
+  arguments: unknown;
+}
+
+/** A model's MCP client, on a server of its own within the process. */
+export class GameClient {
+  private readonly client = new Client({ name: "forage-run", version: PRODUCT_VERSION });
+  /** PNGs in base64, by step, oldest first. */
+  private readonly pictures = new Map<number, string>();
+
+  constructor(private readonly seat: Seat) {}
+
+  async connect(): Promise<void> {
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    await createServer(this.seat.connection).connect(far);
+    await this.client.connect(near);
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  /** The runner opens the one episode, so the model is offered no way to ask for it or to name it. */
+  async tools(): Promise<LanguageModelV3FunctionTool[]> {
+    const { tools } = await this.client.listTools();
+    return tools
+      .filter(({ name }) => name !== requestNextBatch.name)
+      .map(({ name, description, inputSchema }) => {
+        const { episode: _, ...properties } = inputSchema.properties ?? {};
+        return {
+          type: "function",
+          name,
+          description,
+          inputSchema: { ...inputSchema, properties } as JsonObject,
+        };
+      });
+  }
+
+  /** The goal and the first observation, without the handle. Its key makes it the same after a resume. */
+  async opening(): Promise<{ goal: string; result: Result }> {
+    const result = await this.call({ name: requestNextBatch.name, arguments: {} }, OPENING_KEY);
+    const { episode: _, ...observation } = (JSON.parse(result.text) as NextBatch).episodes[0]!;
+    return { goal: observation.goal, result: { ...result, text: JSON.stringify(observation) } };
+  }
+
+  async call({ name, arguments: given }: GameCall, key: string): Promise<Result> {
+    const { episode } = this.seat;
+    const params = { name, arguments: given as JsonObject, _meta: { [CALL_KEY]: key } };
+    const { content, isError } = (await this.client.callTool(params)) as ToolResult;
+    const [{ text }, image] = content;
+    // The server drops a session whose log it could not write. That is no mistake of the model's.
+    if (isError && this.seat.episode !== episode) throw new JobError(`${this.seat.logDir}: ${text}`);
+    if (isError) return { text, error: true };
+    const body = JSON.parse(text);
+    const stepped: number | undefined = (body.observations?.at(-1) ?? body).step;
+    const result: Result = stepped === undefined ? { text } : { text, moved: true };
+    if (!image) return result;
+    const picture: number = stepped ?? body.episodes[0].step;
+    this.pictures.set(picture, image.data);
+    if (this.pictures.size > PICTURES_KEPT) this.pictures.delete(this.pictures.keys().next().value!);
+    return { ...result, picture };
+  }
+
+  /** The picture that the server sent at a step. After a resume it is drawn again from the log. */
+  pictureAt(step: number): string {
+    return (
+      this.pictures.get(step) ?? encodePng(renderFrame(this.seat.episode.gameAt(step))).toString("base64")
+    );
+  }
+}

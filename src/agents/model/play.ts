@@ -1,0 +1,94 @@
+import { counted } from "../../common/text.js";
+import { type Ending, PLAYED_OUT } from "../../log/records.js";
+import type { Seat } from "../seat.js";
+import { type Answer, ask } from "./ask.js";
+import { contextOf } from "./context.js";
+import { GameClient } from "./game-client.js";
+import type { Model } from "./model.js";
+import type { ModelOptions } from "./options.js";
+import { systemPrompt } from "./prompt.js";
+import { playTurn } from "./protocol.js";
+import { catchUpUsage, lostTurns } from "./recover.js";
+import { Transcript } from "./transcript.js";
+import { type PlayedTurn, turnOf } from "./turn.js";
+
+const MOST_TURNS_WITHOUT_CALL = 5;
+
+/** Plays the seat's episode from where its log and transcript leave it. */
+export async function playEpisode(model: Model, seat: Seat, signal: AbortSignal): Promise<Ending> {
+  if (seat.episode.status !== "open") return { reason: PLAYED_OUT };
+  const game = new GameClient(seat);
+  await game.connect();
+  try {
+    return await converse(model, seat, game, signal);
+  } finally {
+    await game.close();
+  }
+}
+
+async function converse(model: Model, seat: Seat, game: GameClient, signal: AbortSignal): Promise<Ending> {
+  const { options, endpoint } = model;
+  const { condition } = seat.header;
+  const tools = options.protocol === "tools" ? await game.tools() : undefined;
+  const system = systemPrompt(condition, tools !== undefined, options.prompt);
+  const { goal, result: opening } = await game.opening();
+  const header = endpoint.hide({ model: model.name, system, tools, opening });
+  const transcript = new Transcript(seat.transcriptPath, header);
+  const { turns } = transcript;
+  const playPending = async (): Promise<void> =>
+    transcript.finish(await playTurn(transcript.pending!, game, options.protocol, condition));
+
+  if (transcript.pending) await playPending();
+  catchUpUsage(seat, turns);
+  for (const turn of lostTurns(seat, turns, options.protocol)) {
+    transcript.begin(turn);
+    await playPending();
+  }
+
+  const conversation = { system, goal, opening, turns, pictureAt: (step: number) => game.pictureAt(step) };
+  while (seat.episode.status === "open") {
+    const failure = failureOf(turns, options);
+    if (failure) return failure;
+    const secondsLeft = turns.reduce((left, { seconds }) => left - seconds, options.timeoutSeconds);
+    const answer = await ask(model, { prompt: contextOf(conversation, model), tools }, secondsLeft, signal);
+    if ("reason" in answer) return answer;
+    warnOfSurprises(model, seat, answer);
+    const turn = endpoint.hide(turnOf(answer));
+    transcript.begin(turn);
+    seat.spend(turn.usage);
+    await playPending();
+  }
+  return { reason: PLAYED_OUT };
+}
+
+/** It is read from the transcript alone, so that a resumed episode gets no second chance. */
+function failureOf(turns: readonly PlayedTurn[], { maxCalls }: ModelOptions): Ending | undefined {
+  const cut = turns.at(-1)?.cut;
+  if (cut) return { reason: cut, detail: "The model's answer was cut off." };
+  const idleCalls = turns
+    .flatMap(({ results }) => results)
+    .filter(({ moved, skipped }) => !moved && !skipped);
+  if (idleCalls.length >= maxCalls) {
+    return { reason: "max_calls", detail: `${counted(idleCalls.length, "call")} took no step.` };
+  }
+  const silentTurns = turns.length - 1 - turns.findLastIndex(({ results }) => results.length > 0);
+  if (silentTurns < MOST_TURNS_WITHOUT_CALL) return undefined;
+  return { reason: "no_action", detail: `${silentTurns} turns in a row called no tool.` };
+}
+
+function warnOfSurprises(model: Model, seat: Seat, { result: { content, usage, warnings } }: Answer): void {
+  for (const warning of warnings) {
+    const text = warning.type === "other" ? warning.message : (warning.details ?? warning.feature);
+    model.warnOnce(`is not sent quite as asked: ${text}`);
+  }
+  const { reasoning, keepReasoning, protocol } = model.options;
+  const hasReasoned =
+    content.some(({ type }) => type === "reasoning") || (usage.outputTokens.reasoning ?? 0) > 0;
+  if (!hasReasoned) return;
+  if (reasoning === "off") {
+    model.warnOnce("returned reasoning despite --reasoning off. This server or model may not turn it off.");
+    if (!seat.episode.notes.some((note) => note.reasoned_when_off)) seat.note({ reasoned_when_off: true });
+  } else if (!keepReasoning && protocol === "tools" && model.dialect.needsReasoningBack) {
+    model.warnOnce("must be sent its reasoning back between tool calls. Only --protocol text leaves it out.");
+  }
+}

@@ -1,0 +1,58 @@
+import { InputError } from "../../common/errors.js";
+import { readLines } from "../../common/lines.js";
+import { listed } from "../../common/text.js";
+import type { Condition } from "../../log/condition.js";
+import { episodeRulesFor, MEMORY_RULES } from "../../session/wording.js";
+import { WORLDS } from "../../voxel/worlds.js";
+
+/** Raised whenever a sentence in this file changes: wording moves results. It is part of the condition. */
+export const PROMPT_VERSION = 1;
+const LONGEST_PROMPT = 250_000;
+
+export const NO_CALL =
+  "That reply called no tool, so nothing happened. The episode is still open: make a move.";
+export const ONE_MOVE_A_TURN = "Not made, and no step was spent: only the first move of a turn counts.";
+export const TURNS_LEFT_OUT = "Your earlier turns are left out.";
+/** Providers refuse an empty message. */
+export const EMPTY_REPLY = "(no reply)";
+
+export const pictureLabel = (step: number): string => `Your view at step ${step}:`;
+
+export function textFormat({ world }: Condition): string {
+  const { actions } = WORLDS[world];
+  return (
+    `Reply with exactly one JSON object, such as {"move":"${actions[0]}"}, where the move is ${listed(actions, "or")}. ` +
+    "Any other reply, even a code fence around it, wastes a step."
+  );
+}
+
+/** The same for every turn and episode of a condition, so that providers can cache it. */
+export function systemPrompt(condition: Condition, hasTools: boolean, addition: string | undefined): string {
+  const withTools =
+    condition.max_batch > 1
+      ? "Play by calling move or submit_action_batch until the episode ends."
+      : "Play by calling move, once a turn, until the episode ends.";
+  const rules = [
+    episodeRulesFor(condition),
+    ...(hasTools || condition.memory !== "probe" ? MEMORY_RULES[condition.memory] : []),
+    hasTools ? withTools : textFormat(condition),
+  ].join(" ");
+  return addition === undefined ? rules : `${rules}\n\n${addition}`;
+}
+
+/** The text is the same however the file was saved, since the condition counts it by its content. */
+export function readPromptFile(path: string): string {
+  const refuse = (why: string): InputError => new InputError(`--prompt-file ${path} ${why}`);
+  let text = "";
+  let last = 0;
+  for (const line of readLines(path)) {
+    text += "\n".repeat(line.number - last) + line.text.replace(/\r$/, "").replaceAll("\r", "\n");
+    last = line.number;
+    if (text.length > LONGEST_PROMPT)
+      throw refuse("is longer than the limit of 250,000 characters. Shorten it.");
+  }
+  text = text.trim();
+  if (text === "") throw refuse("is empty. Write the prompt in it, or leave the flag out.");
+  if (text.includes("\uFFFD") || text.includes("\0")) throw refuse("is not UTF-8 text. Save it as UTF-8.");
+  return text;
+}

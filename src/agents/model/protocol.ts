@@ -1,0 +1,72 @@
+import { isShallow } from "../../common/json.js";
+import type { Condition } from "../../log/condition.js";
+import { WORLDS } from "../../voxel/worlds.js";
+import type { GameCall, GameClient } from "./game-client.js";
+import type { Protocol } from "./options.js";
+import { ONE_MOVE_A_TURN, textFormat } from "./prompt.js";
+import { callsIn, type Result, type Turn } from "./turn.js";
+
+const TEXT_MOVE = /^\s*\{\s*"move"\s*:\s*"(\w+)"\s*\}\s*$/;
+const LONGEST_LOGGED_REPLY = 200;
+
+/** Makes a turn's calls. Making them again changes nothing, and gives the same results. */
+export async function playTurn(
+  turn: Turn,
+  game: GameClient,
+  protocol: Protocol,
+  condition: Condition,
+): Promise<Result[]> {
+  if (turn.cut) return [];
+  if (protocol === "text") return [await playText(turn, game, condition)];
+  const results: Result[] = [];
+  const calls = callsIn(turn);
+  const firstMove = calls.findIndex(({ toolName }) => toolName === "move");
+  for (const [index, { toolName: name, input }] of calls.entries()) {
+    if (condition.max_batch === 1 && name === "move" && index > firstMove) {
+      results.push({ text: ONE_MOVE_A_TURN, error: true, skipped: true });
+    } else results.push(await game.call({ name, arguments: argumentsOf(input) }, keyOf(turn, index)));
+  }
+  return results;
+}
+
+/** What a model would have said to make this call. */
+export function contentFor(
+  { name, arguments: given }: GameCall,
+  id: string,
+  protocol: Protocol,
+): Turn["content"] {
+  if (protocol === "text") {
+    return [{ type: "text", text: JSON.stringify({ move: (given as { direction?: unknown }).direction }) }];
+  }
+  return [
+    { type: "tool-call", toolCallId: id.replace(".", "_"), toolName: name, input: JSON.stringify(given) },
+  ];
+}
+
+/** The first call's key is the turn's id, so a turn rebuilt from one logged call can take that call's key. */
+export function keyOf({ id }: Turn, index: number): string {
+  return index === 0 ? id : `${id}.${index}`;
+}
+
+/** Text that is not JSON goes to the server as it is, to be refused and logged there. */
+export function argumentsOf(input: string): unknown {
+  if (input.trim() === "") return {};
+  try {
+    const value: unknown = JSON.parse(input);
+    return isShallow(value) ? value : input;
+  } catch {
+    return input;
+  }
+}
+
+async function playText(turn: Turn, game: GameClient, condition: Condition): Promise<Result> {
+  const said = turn.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const word = callsIn(turn).length === 0 ? TEXT_MOVE.exec(said)?.[1] : undefined;
+  const isMove = word !== undefined && WORLDS[condition.world].actions.includes(word);
+  // The prefix keeps the server, which is more lenient, from reading a bare "up" as a move.
+  const direction = isMove ? word : `not a move: ${said.slice(0, LONGEST_LOGGED_REPLY)}`;
+  const result = await game.call({ name: "move", arguments: { direction } }, keyOf(turn, 0));
+  if (isMove || result.error) return result;
+  const invalid = `Not a move. ${textFormat(condition)}`;
+  return { ...result, text: JSON.stringify({ ...JSON.parse(result.text), invalid }) };
+}

@@ -1,0 +1,20 @@
+import { createOpenAI } from "@ai-sdk/openai";
+import type { Provider } from "./provider.js";
+
+export const provider: Provider = {
+  keyVariables: ["OPENAI_API_KEY"],
+  hosted: { url: "https://api.openai.com/v1", urlVariable: "OPENAI_BASE_URL" },
+  connect: (id, access) => createOpenAI(access).responses(id),
+  dialect: ({ id, reasoning }) => ({
+    providerOptions: {
+      // Unstored, each request holds the whole conversation, so the transcript is enough to go on from.
+      openai: { store: false, reasoningEffort: reasoning === "off" ? leastEffort(id) : reasoning },
+    },
+  }),
+};
+
+function leastEffort(id: string): string | undefined {
+  if (/^o\d/.test(id)) return "low";
+  if (/^gpt-5(-|$)/.test(id)) return "minimal";
+  return /^gpt-[34]/.test(id) ? undefined : "none";
+}

@@ -1,0 +1,108 @@
+import { appendFileSync, existsSync, readFileSync, truncateSync } from "node:fs";
+import * as z from "zod";
+import { atLine, causeOf, InputError, JobError } from "../../common/errors.js";
+import { isObject, type JsonObject, parseJson } from "../../common/json.js";
+import { readLines } from "../../common/lines.js";
+import { checkShape } from "../../common/shape.js";
+import { quote } from "../../common/text.js";
+import type { PlayedTurn, Result, Turn } from "./turn.js";
+
+const TRANSCRIPT_FORMAT = "forage-transcript/1";
+const OWNER_ONLY = 0o600;
+
+const count = z.number().min(0).optional();
+const TURN = z.looseObject({
+  id: z.string(),
+  content: z.array(
+    z.union([
+      z.looseObject({ type: z.enum(["text", "reasoning"]), text: z.string() }),
+      z.looseObject({
+        type: z.literal("tool-call"),
+        toolCallId: z.string(),
+        toolName: z.string(),
+        input: z.string(),
+      }),
+    ]),
+  ),
+  usage: z.object({ input_tokens: count, cached_tokens: count, output_tokens: count }),
+  seconds: z.number().min(0),
+});
+const RESULTS = z.object({ results: z.array(z.looseObject({ text: z.string(), picture: count })) });
+
+/**
+ * A model's side of an episode. Each turn is written before its calls are made and their results after,
+ * so whenever the process dies, at most the last turn is left to be played again under the same keys.
+ */
+export class Transcript {
+  readonly turns: PlayedTurn[] = [];
+  /** The last turn, while its results are not written. */
+  pending: Turn | undefined;
+  private hasHeader = false;
+
+  /** Reads the file if there is one, and otherwise begins it with `header`. */
+  constructor(
+    private readonly path: string,
+    header: JsonObject,
+  ) {
+    if (existsSync(path)) this.read();
+    if (!this.hasHeader) this.append({ type: "header", format: TRANSCRIPT_FORMAT, ...header });
+  }
+
+  begin(turn: Turn): void {
+    this.append({ type: "turn", ...turn });
+    this.pending = turn;
+  }
+
+  finish(results: Result[]): void {
+    this.append({ type: "results", results });
+    this.settle(results);
+  }
+
+  private settle(results: Result[]): void {
+    this.turns.push({ ...this.pending!, results });
+    this.pending = undefined;
+  }
+
+  private append(record: JsonObject): void {
+    try {
+      appendFileSync(this.path, `${JSON.stringify(record)}\n`, { mode: OWNER_ONLY });
+    } catch (error) {
+      throw new JobError(`${this.path} cannot be written: ${causeOf(error)}.`);
+    }
+  }
+
+  private read(): void {
+    for (const { text, number, ended } of readLines(this.path)) {
+      // A line with no end was being written when the process died, so nothing was done on its strength.
+      if (!ended) break;
+      try {
+        this.take(parseJson(text));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        const wayOut = "Or move the transcript away, and the episode will go on from its log alone.";
+        throw atLine(new InputError(`${error.message} ${wayOut}`), this.path, number);
+      }
+    }
+    const bytes = readFileSync(this.path);
+    if (bytes[0] === 0x1f || bytes.includes(0)) {
+      throw new InputError(`${this.path} was saved as gzip or UTF-16. Save it as plain UTF-8 to go on.`);
+    }
+    truncateSync(this.path, bytes.lastIndexOf("\n") + 1);
+  }
+
+  private take(value: unknown): void {
+    const { type, ...record } = isObject(value) ? value : {};
+    if (!this.hasHeader) {
+      if (record.format !== TRANSCRIPT_FORMAT) {
+        throw new InputError(
+          `the format is ${quote(record.format)}, and this forage reads "${TRANSCRIPT_FORMAT}". Use the forage that wrote it.`,
+        );
+      }
+      this.hasHeader = true;
+    } else if (type === "turn" && !this.pending) this.pending = checkShape(TURN, record, "the turn") as Turn;
+    else if (type === "results" && this.pending)
+      this.settle(checkShape(RESULTS, record, "the record").results);
+    else
+      throw new InputError(`a "${this.pending ? "results" : "turn"}" record belongs here. Restore the file.`);
+  }
+}
