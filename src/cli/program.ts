@@ -12,6 +12,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   evaluate: () => import("./evaluate.js"),
 
   generate: () => import("./generate.js"),
+
+  config: () => import("./config.js"),
 };
 
 /** The command line. Only the command that is asked for is loaded, or all of them for help. */
