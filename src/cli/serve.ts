@@ -14,9 +14,10 @@ import { requireSameSetup } from "../session/resume.js";
 import { type ConditionFlags, resolveSetup, type Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
 import { addConditionFlags, type SelectionFlags, selectionOf } from "./condition-flags.js";
+import { addHttpFlags, type HttpFlags, requireNoHttpFlags, serveHttp } from "./serve-http.js";
 import { addExamples, say } from "./terminal.js";
 
-interface ServeFlags extends ConditionFlags, SelectionFlags {
+interface ServeFlags extends ConditionFlags, SelectionFlags, HttpFlags {
   logDir?: string;
   session?: string;
   agentName?: string;
@@ -36,14 +37,21 @@ export function define(command: Command): void {
     // For a runner: serves one session as its log describes it, and no other.
     .addOption(new Option("--attach <session>").hideHelp())
     .action(serve);
+  addHttpFlags(command);
   addConditionFlags(command);
-  addExamples(command, "forage serve --suite standard --session trial-1 --log-dir logs");
+  addExamples(
+    command,
+    "forage serve --suite standard --session trial-1 --log-dir logs",
+    "forage serve --http 8080 --log-dir logs",
+  );
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
   const logDir = resolve(flags.logDir ?? defaultLogDir());
   const connection = flags.attach === undefined ? await connect(logDir, flags) : attach(logDir, flags.attach);
   process.on("exit", () => connection.store.close());
+  if (flags.http !== undefined) return serveHttp(connection, flags);
+  requireNoHttpFlags(flags);
   // A call is answered in one synchronous piece, so a signal never finds one half done.
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
   if (process.stdin.isTTY)
@@ -68,7 +76,7 @@ async function connect(logDir: string, flags: ServeFlags): Promise<Connection> {
   return {
     store: new SessionStore(logDir, setup),
     condition: setup.condition,
-    ownSession: flags.session ?? newSessionId(),
+    ownSession: flags.session ?? (flags.http === undefined ? newSessionId() : undefined),
   };
 }
 

@@ -1,7 +1,8 @@
 import { causeOf, InputError, JobError } from "../common/errors.js";
 import { didYouMean, listed, printable, quote } from "../common/text.js";
 import type { Reply } from "../log/records.js";
-import type { Answer, Call, Session } from "../session/session.js";
+import type { Answer } from "../session/first-answers.js";
+import type { Call, Session } from "../session/session.js";
 import { renderFrame } from "../voxel/render/frame.js";
 import { encodePng } from "../voxel/render/png.js";
 import { type Connection, namedSession, newSession, ownSession, straySession } from "./connection.js";

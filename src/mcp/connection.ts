@@ -30,10 +30,21 @@ export interface Connection {
   ownSession?: string;
   /** Whether handles of other sessions are treated as unknown, as for an agent in a run. */
   confined?: boolean;
-  /** Called before a session is begun for a connection that has none; it may refuse with a `JobError`. */
+  /** The client's name, where the transport knows it and the protocol does not. */
+  client?: string;
+  /** Called before a session is begun; it may refuse with a `JobError`. */
   beforeNewSession?: () => void;
   /** Set under `--view`. */
   view?: View;
+  /** If set, an own session that was begun under other flags is not refused, and this is told of it. */
+  onOtherSetup?: (difference: string) => void;
+}
+
+/** The condition whose tools are listed. */
+export function listedCondition({ store, condition, ownSession, onOtherSetup }: Connection): Condition {
+  return (
+    (onOtherSetup && ownSession !== undefined ? store.find(ownSession)?.condition : undefined) ?? condition
+  );
 }
 
 /** The session that a call's arguments name, or undefined if they name none. */
@@ -60,17 +71,21 @@ export function namedSession(
 const checked = new WeakSet<Session>();
 
 export function ownSession(
-  { store, ownSession: name }: Connection,
+  { store, ownSession: name, beforeNewSession, onOtherSetup }: Connection,
   client: string | undefined,
 ): Session | undefined {
   if (name === undefined) return undefined;
+  if (beforeNewSession && !store.has(name)) beforeNewSession();
   const session = store.open(name, client);
   if (store.setup && !checked.has(session)) {
     try {
       requireSameSetup(session.history.header, store.setup);
     } catch (error) {
-      store.release(name);
-      throw error;
+      if (!(onOtherSetup && error instanceof InputError)) {
+        store.release(name);
+        throw error;
+      }
+      onOtherSetup(error.message);
     }
     checked.add(session);
   }
@@ -104,6 +119,7 @@ const strayNames = new WeakMap<SessionStore, string>();
 
 /** Where calls that belong to no session are logged. Its name is never told, and it never has an episode. */
 export function straySession({ store }: Connection): Session {
-  if (!strayNames.has(store)) strayNames.set(store, `stray-${newSessionId()}`);
+  // One that has left memory is not worth reading back: a new one takes its place.
+  if (!store.isInMemory(strayNames.get(store) ?? "")) strayNames.set(store, `stray-${newSessionId()}`);
   return store.open(strayNames.get(store)!);
 }

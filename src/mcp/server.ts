@@ -5,7 +5,7 @@ import { PRODUCT_VERSION } from "../common/package.js";
 import type { Call } from "../session/session.js";
 import { INSTRUCTIONS } from "../session/wording.js";
 import { callTool } from "./call-tool.js";
-import type { Connection } from "./connection.js";
+import { type Connection, listedCondition } from "./connection.js";
 import { offerPrompts } from "./prompts.js";
 import { toolsOffered } from "./tools.js";
 
@@ -16,12 +16,13 @@ const LONGEST_KEY = 200;
 
 /** An MCP server for either protocol era. Making one has no side effects, so it may be done for each request. */
 export function createServer(connection: Connection): Server {
-  const { condition, view } = connection;
+  const { view } = connection;
   const server = new Server(
     { name: "forage", version: PRODUCT_VERSION },
     { capabilities: { tools: {}, prompts: {}, ...(view && { resources: {} }) }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler("tools/list", () => {
+    const condition = listedCondition(connection);
     const tools = toolsOffered(condition).map((tool) => tool.listing(condition));
     return { tools: (view?.listTools(tools) ?? tools) as never[] };
   });
@@ -37,7 +38,7 @@ export function createServer(connection: Connection): Server {
     }
     const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
     const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-    return (view?.callTool ?? callTool)(connection, callOf(params.name, params), client?.name);
+    return (view?.callTool ?? callTool)(connection, callOf(params.name, params), client?.name ?? connection.client);
   };
   return server;
 }

@@ -19,12 +19,11 @@ import type { Verdict } from "../metric/verdict.js";
 import type { Outcome } from "../world/game.js";
 import { symbolicAliases } from "./aliases.js";
 import { type Deck, deckFor } from "./deck.js";
+import type { Answer, FirstAnswers } from "./first-answers.js";
 import type { Setup } from "./setup.js";
 
 /** A call as it arrived. */
 export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by">;
-
-export type Answer = Pick<CallRecord, "reply" | "refused">;
 
 type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<NoteRecord, "time">;
 
@@ -40,8 +39,7 @@ export class Session {
   constructor(
     readonly history: History,
     readonly writer: LogWriter,
-    /** The first answer to each key. */
-    private readonly answers: Map<string, Answer>,
+    readonly answers: FirstAnswers,
     private readonly setup: Setup | undefined,
   ) {}
 

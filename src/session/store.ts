@@ -9,30 +9,55 @@ import { type ReadLog, readLog } from "../log/reader.js";
 import { type HeaderRecord, LOG_FORMAT } from "../log/records.js";
 import { LogWriter } from "../log/writer.js";
 import { METRIC_VERSION } from "../metric/judge.js";
+import { FirstAnswers } from "./first-answers.js";
 import { newSessionId } from "./handles.js";
-import { type Answer, Session } from "./session.js";
+import { Session } from "./session.js";
 import type { Setup } from "./setup.js";
 import { WORDING_VERSION } from "./wording.js";
 
-const MAX_SESSIONS_IN_MEMORY = 1280;
 const MAX_OPEN_FILES = 128;
+
+/** How much stays in memory. The session in use always does, whatever its size. */
+export interface Capacity {
+  sessions: number;
+  bytes: number;
+}
+
+const CAPACITY: Capacity = { sessions: 1536, bytes: 512 * 1024 * 1024 };
+
+interface Held {
+  session: Session;
+  unlock: () => void;
+  usedAt: number;
+  bytes: number;
+}
 
 /** The sessions of one log folder. The log is the only state, so any of them can leave memory at any time. */
 export class SessionStore {
   /** Both from least to most recently used. */
-  private readonly held = new Map<string, { session: Session; unlock: () => void }>();
+  private readonly held = new Map<string, Held>();
   private readonly writing = new Set<Session>();
+  private latest: Held | undefined;
+  private bytes = 0;
 
   constructor(
     readonly logDir: string,
     /** What new sessions are made from. Without it, only sessions that exist can be played. */
     readonly setup?: Setup,
+    private readonly capacity: Capacity = CAPACITY,
   ) {}
+
+  has(name: string): boolean {
+    return this.isInMemory(name) || (isSessionName(name) && existsSync(logPath(this.logDir, name)));
+  }
+
+  isInMemory(name: string): boolean {
+    return this.held.has(name);
+  }
 
   /** The session of this name, if there is one. It keeps the conditions in its log. */
   find(name: string): Session | undefined {
-    const known = this.held.has(name) || (isSessionName(name) && existsSync(logPath(this.logDir, name)));
-    return known ? this.take(name, undefined) : undefined;
+    return this.has(name) ? this.take(name, undefined) : undefined;
   }
 
   /** Resumes the session of this name, or begins it. `client` names the agent unless the setup does. */
@@ -54,38 +79,62 @@ export class SessionStore {
     if (!entry) return;
     this.held.delete(name);
     this.writing.delete(entry.session);
+    this.bytes -= entry.bytes;
+    if (entry === this.latest) this.latest = undefined;
     entry.session.writer.rest();
     entry.unlock();
   }
 
+  /** Releases the sessions that have had no call for so long. */
+  releaseIdle(milliseconds: number): void {
+    const since = performance.now() - milliseconds;
+    for (const [name, { usedAt }] of this.held) {
+      if (usedAt > since) break;
+      this.release(name);
+    }
+  }
+
   close(): void {
-    for (const name of [...this.held.keys()]) this.release(name);
+    for (const name of this.held.keys()) this.release(name);
   }
 
   private take(name: string, begin: (() => HeaderRecord) | undefined): Session | undefined {
     const entry = this.held.get(name) ?? this.load(name, begin);
     if (!entry) return undefined;
+    entry.usedAt = performance.now();
+    if (entry !== this.latest) this.turnTo(name, entry);
+    return entry.session;
+  }
+
+  private turnTo(name: string, entry: Held): void {
+    // Only the session that was in use can have grown.
+    if (this.latest) {
+      const bytes = roughBytes(this.latest.session);
+      this.bytes += bytes - this.latest.bytes;
+      this.latest.bytes = bytes;
+    }
+    this.latest = entry;
     this.held.delete(name);
     this.held.set(name, entry);
+    for (const oldest of this.held.keys()) {
+      if (oldest === name || (this.held.size <= this.capacity.sessions && this.bytes <= this.capacity.bytes))
+        break;
+      this.release(oldest);
+    }
     this.writing.delete(entry.session);
     this.writing.add(entry.session);
-    if (this.held.size > MAX_SESSIONS_IN_MEMORY) this.release(this.held.keys().next().value!);
     if (this.writing.size > MAX_OPEN_FILES) {
       const oldest = this.writing.values().next().value!;
       this.writing.delete(oldest);
       oldest.writer.rest();
     }
-    return entry.session;
   }
 
-  private load(
-    name: string,
-    begin: (() => HeaderRecord) | undefined,
-  ): { session: Session; unlock: () => void } | undefined {
+  private load(name: string, begin: (() => HeaderRecord) | undefined): Held | undefined {
     const path = logPath(this.logDir, name);
     const unlock = this.lock(name);
     try {
-      const answers = new Map<string, Answer>();
+      const answers = new FirstAnswers(path);
       const log: ReadLog = existsSync(path)
         ? readLog(path, ({ key, repeat, reply, refused }) => {
             if (key !== undefined && !repeat) answers.set(key, { reply, refused });
@@ -97,8 +146,10 @@ export class SessionStore {
           `${path} holds the session "${history.header.session}". Rename the file to match.`,
         );
       }
-      if (history)
-        return { session: new Session(history, new LogWriter(path, log), answers, this.setup), unlock };
+      if (history) {
+        const session = new Session(history, new LogWriter(path, log), answers, this.setup);
+        return { session, unlock, usedAt: 0, bytes: 0 };
+      }
     } catch (error) {
       unlock();
       throw error instanceof InputError ? new DamagedLogError(name, error) : error;
@@ -106,6 +157,16 @@ export class SessionStore {
     unlock();
     return undefined;
   }
+}
+
+/** A generous guess at a session's memory. An open episode keeps what its steps have shown, an ended one does not. */
+function roughBytes({ history, answers }: Session): number {
+  let bytes = 32 * answers.size;
+  for (const { board, actions, isOpen } of history.episodes) {
+    bytes +=
+      2048 + 512 * board.taskCount + 2 * board.width * board.height + (isOpen ? 256 : 12) * actions.length;
+  }
+  return bytes;
 }
 
 /** What is wrong with a log can tell of its map, so an agent gets the message and only a person the cause. */
