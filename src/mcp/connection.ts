@@ -42,9 +42,7 @@ export interface Connection {
 
 /** The condition whose tools are listed. */
 export function listedCondition({ store, condition, ownSession, onOtherSetup }: Connection): Condition {
-  return (
-    (onOtherSetup && ownSession !== undefined ? store.find(ownSession)?.condition : undefined) ?? condition
-  );
+  return (onOtherSetup && ownSession !== undefined ? store.conditionOf(ownSession) : undefined) ?? condition;
 }
 
 /** The session that a call's arguments name, or undefined if they name none. */

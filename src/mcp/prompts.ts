@@ -70,7 +70,7 @@ export function offerPrompts(server: Server, connection: Connection): void {
     const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
     const text = prompt.text(
       connection,
-      (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name,
+      (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name ?? connection.client,
     );
     return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
   });

@@ -38,7 +38,11 @@ export function createServer(connection: Connection): Server {
     }
     const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
     const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-    return (view?.callTool ?? callTool)(connection, callOf(params.name, params), client?.name ?? connection.client);
+    return (view?.callTool ?? callTool)(
+      connection,
+      callOf(params.name, params),
+      client?.name ?? connection.client,
+    );
   };
   return server;
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { causeOf, InputError, JobError } from "../common/errors.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { printable } from "../common/text.js";
+import type { Condition } from "../log/condition.js";
 import { History } from "../log/history.js";
 import { isSessionName, logPath } from "../log/location.js";
 import { InUseError, lock } from "../log/lock.js";
@@ -53,6 +54,10 @@ export class SessionStore {
 
   isInMemory(name: string): boolean {
     return this.held.has(name);
+  }
+
+  conditionOf(name: string): Condition | undefined {
+    return this.has(name) ? this.take(name, undefined)?.condition : undefined;
   }
 
   /** The session of this name, if there is one. It keeps the conditions in its log. */
