@@ -10,6 +10,10 @@ const handler = createMcpHandler(() => {
   }));
   return server;
 });
-const server = createServer({ keepAliveTimeout: 75_000 }, toNodeHandler(handler)).listen(0, "127.0.0.1", () => {
-  console.error(`http://127.0.0.1:${server.address().port}/mcp`);
-});
+const server = createServer({ keepAliveTimeout: 75_000 }, toNodeHandler(handler)).listen(
+  0,
+  "127.0.0.1",
+  () => {
+    console.error(`http://127.0.0.1:${server.address().port}/mcp`);
+  },
+);

@@ -40,14 +40,28 @@ async function compare(era: Era, forageUrl: string, echoUrl: string): Promise<nu
   return best[0]! / best[1]!;
 }
 
-export async function measure(): Promise<{ what: string; baseline: string; ratio: number; target: string }[]> {
+export async function measure(): Promise<
+  { what: string; baseline: string; ratio: number; target: string }[]
+> {
   const logDir = mkdtempSync(join(tmpdir(), "forage-bench-"));
   // The budget is raised so that no episode ends within the rounds.
-  const forage = await startServer([CLI_PATH, "serve", "--http", "0", "--log-dir", logDir, "--budget-factor", "50"]);
+  const forage = await startServer([
+    CLI_PATH,
+    "serve",
+    "--http",
+    "0",
+    "--log-dir",
+    logDir,
+    "--budget-factor",
+    "50",
+  ]);
   const echo = await startServer([ECHO]);
   try {
     const lines = [];
-    for (const [era, protocol] of [["modern", "2026-07-28"], ["legacy", "2025-11-25"]] as const) {
+    for (const [era, protocol] of [
+      ["modern", "2026-07-28"],
+      ["legacy", "2025-11-25"],
+    ] as const) {
       lines.push({
         what: `Moves a second over HTTP, ${CLIENTS} clients, protocol ${protocol}`,
         baseline: "a bare SDK server that echoes, over HTTP",

@@ -61,7 +61,9 @@ async function memoryGrowth({ call, residentKilobytes }: Served): Promise<number
   return (await residentAfter(MANY)) / few;
 }
 
-export async function measure(): Promise<{ what: string; baseline: string; ratio: number; target: string }[]> {
+export async function measure(): Promise<
+  { what: string; baseline: string; ratio: number; target: string }[]
+> {
   return [
     {
       what: "Sessions that get the score that they get alone, with 1,000 playing at once",

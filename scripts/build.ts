@@ -21,6 +21,7 @@ const LOADED_ON_DEMAND = [
 const ENTRY_POINTS = {
   forage: "src/cli/main.ts",
   index: "src/index.ts",
+  "run-thread": "src/run/thread.ts",
 };
 
 for (const name of existsSync(dist) ? readdirSync(dist) : []) {

@@ -4,11 +4,12 @@ import { quote } from "../common/text.js";
 import type { Condition } from "../log/condition.js";
 import type { Agent, AgentFactory, AgentFlags } from "./agent.js";
 
-const KINDS = ["baseline", "model", "assistant", "command"] as const;
+export const AGENT_KINDS = ["baseline", "model", "assistant", "command"] as const;
 
 // Each kind is loaded when it is first used: the model libraries alone take longer than a baseline's run.
-const FACTORIES: Partial<Record<(typeof KINDS)[number], () => Promise<AgentFactory>>> = {
-  // baseline
+const FACTORIES: Partial<Record<(typeof AGENT_KINDS)[number], () => Promise<AgentFactory>>> = {
+  baseline: async () => (await import("./baselines/baseline.js")).createBaseline,
+
   model: async () => (await import("./model/model-agent.js")).createModelAgent,
   // assistant, command
 };
@@ -17,13 +18,13 @@ const FACTORIES: Partial<Record<(typeof KINDS)[number], () => Promise<AgentFacto
 export interface AgentSpec {
   /** What results call it: the label, or else `KIND:NAME`. */
   label: string;
-  kind: (typeof KINDS)[number];
+  kind: (typeof AGENT_KINDS)[number];
   name: string;
 }
 
 export function parseAgentSpec(text: string): AgentSpec {
   // A command may hold "=" itself, so text that starts with a kind has no label.
-  const hasLabel = !new RegExp(`^(${KINDS.join("|")}):`, "i").test(text) && text.includes("=");
+  const hasLabel = !new RegExp(`^(${AGENT_KINDS.join("|")}):`, "i").test(text) && text.includes("=");
   const whole = hasLabel ? text.slice(text.indexOf("=") + 1) : text;
   const label = hasLabel ? text.slice(0, text.indexOf("=")) : text;
   const colon = whole.indexOf(":");
@@ -35,7 +36,7 @@ export function parseAgentSpec(text: string): AgentSpec {
   }
   return {
     label,
-    kind: choose("The kind in --agent", whole.slice(0, colon), KINDS),
+    kind: choose("The kind in --agent", whole.slice(0, colon), AGENT_KINDS),
     name: whole.slice(colon + 1),
   };
 }

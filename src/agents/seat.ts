@@ -22,6 +22,7 @@ export class Seat {
     readonly logDir: string,
     readonly name: string,
     setup: Setup,
+    private readonly onSpend?: (usage: Usage) => void,
   ) {
     const store = new SessionStore(logDir, setup);
     this.connection = { store, condition: setup.condition, ownSession: name, confined: true };
@@ -62,9 +63,10 @@ export class Seat {
     };
   }
 
-  /** Adds to the episode's tokens and time. */
+  /** Adds to the episode's tokens and time. If that uses up the run's token budget, the signal aborts at once. */
   spend(usage: Usage): void {
     this.session.annotate({ type: "usage", episode: this.episode.number, ...usage });
+    this.onSpend?.(usage);
   }
 
   note(note: JsonObject): void {

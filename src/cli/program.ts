@@ -11,6 +11,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
 
   evaluate: () => import("./evaluate.js"),
 
+  run: () => import("./run.js"),
+
   generate: () => import("./generate.js"),
 
   config: () => import("./config.js"),

@@ -1,0 +1,11 @@
+import type { Random } from "../../suite/generate/random.js";
+import type { Knowledge } from "../../world/knowledge.js";
+
+/** Chooses the next action from what is known. It lasts for one episode, and may keep a plan. */
+export type Policy = (knowledge: Knowledge) => number;
+
+export interface Baseline {
+  start(random: Random): Policy;
+  /** How many of its last observations it keeps, if not all. */
+  span?: number;
+}

@@ -1,0 +1,84 @@
+import { GridKnowledge } from "../../world/grid-knowledge.js";
+import { type Knowledge, NOWHERE } from "../../world/knowledge.js";
+
+/** Left, down, up, right: the order in which the published baselines break ties. */
+const GRID_ORDER = [2, 1, 0, 3];
+const VOXEL_ORDER = [0, 1, 2];
+
+/** A shortest way from the agent to a place. */
+export interface Route {
+  place: number;
+  cell: number;
+  distance: number;
+  firstAction: number;
+}
+
+/** Calls `visit` for each action from a place that is known to lead somewhere. */
+export function forEachMove(
+  knowledge: Knowledge,
+  from: number,
+  visit: (to: number, action: number) => void,
+): void {
+  const { next, isFrontier } = knowledge;
+  const onGrid = knowledge instanceof GridKnowledge;
+  const order = onGrid ? GRID_ORDER : VOXEL_ORDER;
+  for (const action of order) {
+    const to = next[from * order.length + action]!;
+    // Unlike the metric, the published baselines know an edge only once they have stood at one end of it.
+    if (to !== NOWHERE && !(onGrid && isFrontier[from] && isFrontier[to])) visit(to, action);
+  }
+}
+
+export function legalActions(knowledge: Knowledge): number[] {
+  const actions: number[] = [];
+  forEachMove(knowledge, knowledge.here, (_, action) => actions.push(action));
+  return actions;
+}
+
+/** The routes to the other known places, nearest first, up to the first that is `wanted`. */
+export function findRoutes(knowledge: Knowledge, wanted?: (route: Route) => boolean): Route[] {
+  const { here, topology } = knowledge;
+  const reached = new Set([here]);
+  const routes: Route[] = [];
+  const spreadFrom = (from: number, via?: Route): void =>
+    forEachMove(knowledge, from, (place, action) => {
+      if (reached.has(place)) return;
+      reached.add(place);
+      const cell = place >> topology.placeBits;
+      routes.push({
+        place,
+        cell,
+        distance: (via?.distance ?? 0) + 1,
+        firstAction: via?.firstAction ?? action,
+      });
+    });
+  spreadFrom(here);
+  for (const [index, route] of routes.entries()) {
+    if (wanted?.(route)) return routes.slice(0, index + 1);
+    spreadFrom(route.place, route);
+  }
+  return routes;
+}
+
+function towards(knowledge: Knowledge, wanted: (route: Route) => boolean): number | undefined {
+  const last = findRoutes(knowledge, wanted).at(-1);
+  return last && wanted(last) ? last.firstAction : undefined;
+}
+
+export function towardsCell(knowledge: Knowledge, target: number): number | undefined {
+  return towards(knowledge, ({ cell }) => cell === target);
+}
+
+export function towardsFrontier(knowledge: Knowledge): number | undefined {
+  return towards(knowledge, ({ place }) => knowledge.isFrontier[place] === 1);
+}
+
+export function towardsReadyTask(knowledge: Knowledge): number | undefined {
+  const { readyByCell } = knowledge.tasks;
+  return readyByCell.size === 0 ? undefined : towards(knowledge, ({ cell }) => readyByCell.has(cell));
+}
+
+/** To the nearest ready task, or else the nearest frontier. A solvable map always has one of them. */
+export function frontierRevisit(knowledge: Knowledge): number {
+  return towardsReadyTask(knowledge) ?? towardsFrontier(knowledge) ?? legalActions(knowledge)[0] ?? 0;
+}

@@ -1,0 +1,88 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { AGENT_KINDS } from "../agents/registry.js";
+import { InputError } from "../common/errors.js";
+import { isObject, type JsonObject, parseJson } from "../common/json.js";
+import { PRODUCT_VERSION } from "../common/package.js";
+import { checkShape } from "../common/shape.js";
+import { quote } from "../common/text.js";
+import { writeWhole } from "../common/write-whole.js";
+import { METRIC_VERSION } from "../metric/judge.js";
+import { WORDING_VERSION } from "../session/wording.js";
+import type { PlannedArm } from "./plan.js";
+
+const RUN_FORMAT = "forage-run/1";
+const FILE_NAME = "run.json";
+
+const object = z.custom<JsonObject>(isObject, { error: "an object" });
+const armSchema = z.looseObject({
+  id: z.string(),
+  agent: z.object({ label: z.string(), kind: z.enum(AGENT_KINDS), name: z.string() }),
+  agent_settings: object,
+  condition: object,
+  suite: z.looseObject({ name: z.string(), hash: z.string() }),
+  seed: z.string(),
+  maps: z.int(),
+  repeats: z.int(),
+  versions: object,
+});
+const manifestSchema = z.object({ arms: z.array(armSchema) });
+
+/** An arm as a run's folder records it. Flags as typed are left out, since a URL may hold a key. */
+export type RecordedArm = z.output<typeof armSchema>;
+
+/** The arms that earlier commands ran in a folder. It says what was asked; only the logs say what was done. */
+export function readManifest(folder: string): RecordedArm[] {
+  const path = join(folder, FILE_NAME);
+  if (!existsSync(path)) return [];
+  try {
+    // The decoder drops the byte order mark that some editors add.
+    const manifest = parseJson(new TextDecoder().decode(readFileSync(path)));
+    if (isObject(manifest) && manifest.format !== RUN_FORMAT) {
+      throw new InputError(
+        `the format is ${quote(manifest.format)}, and this forage reads "${RUN_FORMAT}". ` +
+          "Upgrade forage, or choose another --out.",
+      );
+    }
+    return checkShape(manifestSchema, manifest, "the run's record").arms;
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+}
+
+/** Adds a command's arms to those on record. An arm that is asked for again keeps its larger size. */
+export async function writeManifest(
+  folder: string,
+  recorded: readonly RecordedArm[],
+  planned: readonly PlannedArm[],
+): Promise<void> {
+  const arms = new Map(recorded.map((arm) => [arm.id, arm]));
+  for (const arm of planned) {
+    const before = arms.get(arm.id);
+    if (!before || before.maps * before.repeats < arm.maps.length * arm.repeats)
+      arms.set(arm.id, recordOf(arm));
+  }
+  const manifest = { format: RUN_FORMAT, arms: [...arms.values()] };
+  await writeWhole(join(folder, FILE_NAME), [`${JSON.stringify(manifest, null, 2)}\n`]);
+}
+
+function recordOf({ id, spec, agent, setup, seed, maps, repeats }: PlannedArm): RecordedArm {
+  const { size: _, ...suite } = setup.suite;
+  return {
+    id,
+    agent: spec,
+    agent_settings: agent.settings,
+    condition: { ...setup.condition },
+    suite: { ...suite, hash: setup.condition.suite },
+    seed,
+    maps: maps.length,
+    repeats,
+    versions: {
+      product: PRODUCT_VERSION,
+      metric: METRIC_VERSION,
+      wording: WORDING_VERSION,
+      node: process.versions.node,
+    },
+  };
+}

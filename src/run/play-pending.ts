@@ -1,0 +1,75 @@
+import { availableParallelism } from "node:os";
+import type { Ending } from "../log/records.js";
+import { dispatch, type Watcher } from "./dispatch.js";
+import { type Executor, inProcessExecutor } from "./executor.js";
+import type { RunFolder } from "./folder.js";
+import type { Job } from "./job.js";
+import { jobOf } from "./plan.js";
+import { closeAttempt, type Pending, tokensIn, tokensSpent } from "./survey.js";
+
+/** A thread takes about as long to start as this many episodes do to play. */
+const EPISODES_WORTH_A_THREAD = 50;
+
+export interface PlayOptions {
+  /** How many episodes to play at once. By default, a baseline on each core, and one of any other agent. */
+  jobs: number | undefined;
+  tokenBudget: number | undefined;
+  stop: AbortSignal;
+  onEnd(job: Job, ending: Ending): void;
+  /** Takes every job, in place of this machine's threads and process. */
+  remote?: () => Promise<Executor>;
+}
+
+/** Plays what is left of a run. Returns the tokens that the folder has spent, if that is what stopped it. */
+export async function playPending(
+  pending: readonly Pending[],
+  folder: RunFolder,
+  { jobs, tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote }: PlayOptions,
+): Promise<number | undefined> {
+  const { logDir } = folder;
+  const overBudget = new AbortController();
+  let spent = Number.isFinite(tokenBudget) ? tokensSpent(folder) : 0;
+  const watcher: Watcher = {
+    onEnd,
+    onSpend(usage) {
+      spent += tokensIn(usage);
+      if (spent >= tokenBudget) overBudget.abort();
+    },
+  };
+  watcher.onSpend({});
+
+  const play = async (part: Pending[], open: () => Promise<Executor>, signal: AbortSignal): Promise<void> => {
+    if (part.length === 0 || signal.aborted) return;
+    const executor = await open();
+    try {
+      await dispatch(jobsOf(part, logDir), executor, signal, watcher);
+    } finally {
+      await executor.close();
+    }
+  };
+  // Baselines are quick and free: they go first, and no token budget holds them back.
+  const baselines = pending.filter(({ slot }) => slot.arm.spec.kind === "baseline");
+  const others = pending.filter(({ slot }) => slot.arm.spec.kind !== "baseline");
+  await play(baselines, remote ?? (() => baselineExecutor(logDir, baselines.length, jobs)), stop);
+  const here = async (): Promise<Executor> => inProcessExecutor(logDir, jobs ?? 1);
+  await play(others, remote ?? here, AbortSignal.any([stop, overBudget.signal]));
+  return overBudget.signal.aborted ? spent : undefined;
+}
+
+async function baselineExecutor(
+  logDir: string,
+  episodes: number,
+  jobs: number | undefined,
+): Promise<Executor> {
+  const worthwhile = Math.min(availableParallelism(), Math.ceil(episodes / EPISODES_WORTH_A_THREAD));
+  const threads = Math.min(jobs ?? worthwhile, episodes, 2 * Math.max(2, availableParallelism()));
+  if (threads === 1) return inProcessExecutor(logDir, 1);
+  return (await import("./threads.js")).threadExecutor(logDir, threads);
+}
+
+function* jobsOf(pending: readonly Pending[], logDir: string): Generator<Job> {
+  for (const { slot, attempt, unclosed } of pending) {
+    if (unclosed !== undefined) closeAttempt(logDir, unclosed);
+    yield jobOf(slot, attempt);
+  }
+}

@@ -1,0 +1,77 @@
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { readLog } from "../log/reader.js";
+import { PLAYED_OUT, type Usage } from "../log/records.js";
+import { SessionStore } from "../session/store.js";
+import type { RunFolder } from "./folder.js";
+import { INTERRUPTED } from "./job.js";
+import { type Slot, sessionOf } from "./plan.js";
+
+/** An episode that is still to be played. */
+export interface Pending {
+  slot: Slot;
+  attempt: number;
+  /** The session of an earlier attempt that was never closed. */
+  unclosed?: string;
+}
+
+/** What is left to do, by the logs alone. An agent's failure is a result, and is never played again. */
+export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[] {
+  return slots.flatMap((slot): Pending[] => {
+    const attempt = Math.max(1, attemptsAt(slot, folder).length);
+    const session = sessionOf(slot, attempt);
+    const path = folder.logs.get(session);
+    if (path !== undefined && endsPlayedOut(path)) return [];
+    const episode = path === undefined ? undefined : readLog(path).history?.episodes[0];
+    if (episode?.ending && !episode.ending.fault) return [];
+    if (!episode || slot.arm.agent.afterInterruption === "continue") return [{ slot, attempt }];
+    return [{ slot, attempt: attempt + 1, unclosed: episode.ending ? undefined : session }];
+  });
+}
+
+/** The logs of an episode, one for each attempt. */
+export function attemptsAt(slot: Slot, { logs }: RunFolder): string[] {
+  const paths: string[] = [];
+  while (logs.has(sessionOf(slot, paths.length + 1)))
+    paths.push(logs.get(sessionOf(slot, paths.length + 1))!);
+  return paths;
+}
+
+/** Marks an attempt as cut short, or a win that nobody checked for forbidden tools would count beside the next. */
+export function closeAttempt(logDir: string, session: string): void {
+  const store = new SessionStore(logDir);
+  try {
+    store.open(session).annotate({ type: "end", episode: 1, ...INTERRUPTED });
+  } finally {
+    store.close();
+  }
+}
+
+export function tokensIn({ input_tokens = 0, output_tokens = 0 }: Usage): number {
+  return input_tokens + output_tokens;
+}
+
+/** All that the folder's runs have spent, on attempts that were cut short too. */
+export function tokensSpent({ logs }: RunFolder): number {
+  let tokens = 0;
+  for (const path of logs.values()) {
+    for (const { usage } of readLog(path).history?.episodes ?? []) tokens += tokensIn(usage);
+  }
+  return tokens;
+}
+
+const TAIL_BYTES = 200;
+const PLAYED_OUT_LINE = new RegExp(
+  `\\n\\{"seq":\\d+,"type":"end","episode":1,"reason":"${PLAYED_OUT}","time":"[^"]+"\\}\\n$`,
+);
+
+// Nearly every log ends so, and its last line is far quicker to read than its game is to play again.
+function endsPlayedOut(path: string): boolean {
+  const descriptor = openSync(path, "r");
+  try {
+    const tail = Buffer.alloc(TAIL_BYTES);
+    const from = Math.max(0, fstatSync(descriptor).size - TAIL_BYTES);
+    return PLAYED_OUT_LINE.test(tail.toString("latin1", 0, readSync(descriptor, tail, 0, TAIL_BYTES, from)));
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,27 @@
+import { BroadcastChannel } from "node:worker_threads";
+import { InputError, JobError } from "../common/errors.js";
+import type { Ending } from "../log/records.js";
+import { type Job, playJob } from "./job.js";
+
+export interface ThreadTask {
+  job: Job;
+  logDir: string;
+}
+
+/** An error loses its class between threads, so one that is meant for the user travels as data. */
+export type ThreadResult = { ending: Ending } | { message: string; isInput: boolean };
+
+const stop = new AbortController();
+let channel: BroadcastChannel | undefined;
+
+/** What a worker thread does with each job. */
+export default async function playOnThread({ job, logDir }: ThreadTask): Promise<ThreadResult> {
+  channel ??= new BroadcastChannel(logDir);
+  channel.onmessage = () => stop.abort();
+  try {
+    return { ending: await playJob(job, logDir, stop.signal) };
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof JobError)) throw error;
+    return { message: error.message, isInput: error instanceof InputError };
+  }
+}
