@@ -1,16 +1,87 @@
-import { choose } from "../../common/choice.js";
+import { InputError } from "../../common/errors.js";
+import { decimalNumber, wholeNumber } from "../../common/number.js";
+import { didYouMean, listed, quote } from "../../common/text.js";
+import type { Random } from "../../suite/generate/random.js";
 import type { WorldName } from "../../world/game.js";
-import type { Baseline } from "./policy.js";
+import { balancedUtility, dependencyGreedy, randomRevisit } from "./committing.js";
+import { goalRevisit } from "./goal-revisit.js";
+import { onlinePlanner, sweepThenExploit } from "./planner.js";
+import type { Baseline, Policy } from "./policy.js";
 import { frontierRevisit, legalActions } from "./routes.js";
 
-const PUBLISHED = {
-  random_walk: (random) => (knowledge) => random.pick(legalActions(knowledge)),
-  frontier_revisit: () => frontierRevisit,
-} satisfies Record<string, Baseline["start"]>;
+interface Entry {
+  /** What follows the name, each after a colon. */
+  parameters?: readonly string[];
+  /** Why it cannot play in the voxel world. */
+  gridOnly?: string;
+  make(...values: string[]): Baseline;
+}
+
+const plain = (start: Baseline["start"]): Entry => ({ make: () => ({ start }) });
+
+const CATALOG = new Map<string, Entry>([
+  ["random_walk", plain((random) => (knowledge) => random.pick(legalActions(knowledge)))],
+  ["random_revisit", plain(randomRevisit)],
+  ["frontier_revisit", plain(() => frontierRevisit)],
+  ["goal_revisit", plain(() => goalRevisit)],
+  ["online_planner", plain(onlinePlanner)],
+  ["sweep_then_exploit", plain(sweepThenExploit)],
+  ["dependency_greedy", plain(dependencyGreedy)],
+  [
+    "balanced_utility",
+    { ...plain(balancedUtility), gridOnly: "it values a frontier by the cells beside it" },
+  ],
+  [
+    "noisy",
+    {
+      parameters: ["P", "Q"],
+      make(p, q) {
+        const exploring = decimalNumber("P in baseline:noisy:P:Q", p, 0, 1);
+        const exploiting = decimalNumber("Q in baseline:noisy:P:Q", q, 0, 1);
+        return { start: (random) => noisy(random, exploring, exploiting) };
+      },
+    },
+  ],
+  [
+    "forgetful",
+    {
+      parameters: ["N"],
+      gridOnly: "it would have to remember pictures",
+      make: (n) => ({ start: () => frontierRevisit, span: wholeNumber("N in baseline:forgetful:N", n, 1) }),
+    },
+  ],
+]);
 
 /** Reads what follows `baseline:`. */
-export function findBaseline(name: string, _world: WorldName): Baseline {
-  return {
-    start: PUBLISHED[choose("The baseline", name, Object.keys(PUBLISHED) as (keyof typeof PUBLISHED)[])],
+export function findBaseline(text: string, world: WorldName): Baseline {
+  const [name = "", ...values] = text.trim().toLowerCase().split(":");
+  const entry = CATALOG.get(name);
+  if (!entry) {
+    throw new InputError(
+      `There is no baseline ${quote(name)}.${didYouMean(name, CATALOG.keys())} ` +
+        `Use ${listed([...CATALOG.keys()].map(usageOf), "or")}.`,
+    );
+  }
+  if (values.length !== (entry.parameters?.length ?? 0))
+    throw new InputError(`The baseline cannot be ${quote(text)}. Write it as baseline:${usageOf(name)}.`);
+  if (world !== "grid" && entry.gridOnly) {
+    throw new InputError(
+      `baseline:${name} cannot play in the ${world} world: ${entry.gridOnly}. Use --world grid, or another baseline.`,
+    );
+  }
+  return entry.make(...values);
+}
+
+function usageOf(name: string): string {
+  return [name, ...(CATALOG.get(name)!.parameters ?? [])].join(":");
+}
+
+/** `frontier_revisit`, but a blunder takes any other action than the one it meant, even into a wall. */
+function noisy(random: Random, exploring: number, exploiting: number): Policy {
+  return (knowledge) => {
+    const meant = frontierRevisit(knowledge);
+    if (!random.chance(knowledge.tasks.readyByCell.size > 0 ? exploiting : exploring)) return meant;
+    const actionCount = knowledge.topology.reverse.length;
+    return (meant + random.between(1, actionCount - 1)) % actionCount;
   };
 }

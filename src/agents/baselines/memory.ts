@@ -8,24 +8,35 @@ export class GridMemory {
 
   constructor(
     private readonly goal: string,
-    private readonly span = Number.POSITIVE_INFINITY,
+    private readonly span?: number,
   ) {
     this.knowledge = new GridKnowledge(goal);
   }
 
   takeIn(observation: Observation): GridKnowledge {
-    if (Number.isFinite(this.span) && this.recent.push(observation) > this.span) {
+    if (this.span !== undefined && this.recent.push(observation) > this.span) {
       this.recent.shift();
-      this.knowledge = new GridKnowledge(this.goal);
-      for (const kept of this.recent) this.learn(kept);
-    } else this.learn(observation);
+      this.rebuild();
+    } else {
+      this.visit(observation);
+      this.knowledge.tasks.activateAt(this.knowledge.here);
+    }
     return this.knowledge;
   }
 
-  private learn({ position, legal_moves, discovered = [] }: Observation): void {
-    const { knowledge } = this;
-    const legal = DIRECTIONS.reduce((bits, word, index) => bits | (+legal_moves!.includes(word) << index), 0);
-    knowledge.visit(...position!, legal, discovered);
-    knowledge.tasks.activateAt(knowledge.here);
+  // What made a task ready may be forgotten by now, so activations are taken as they were told.
+  private rebuild(): void {
+    this.knowledge = new GridKnowledge(this.goal);
+    for (const name of this.recent.flatMap(({ activated = [] }) => activated))
+      this.knowledge.tasks.active.add(name);
+    for (const observation of this.recent) this.visit(observation);
+  }
+
+  private visit({ position, legal_moves, discovered = [] }: Observation): void {
+    const legal = DIRECTIONS.reduce(
+      (bits, word, index) => (legal_moves!.includes(word) ? bits | (1 << index) : bits),
+      0,
+    );
+    this.knowledge.visit(...position!, legal, discovered);
   }
 }

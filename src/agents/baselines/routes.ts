@@ -69,11 +69,15 @@ export function towardsCell(knowledge: Knowledge, target: number): number | unde
   return towards(knowledge, ({ cell }) => cell === target);
 }
 
+export function towardsPlace(knowledge: Knowledge, target: number): number | undefined {
+  return towards(knowledge, ({ place }) => place === target);
+}
+
 export function towardsFrontier(knowledge: Knowledge): number | undefined {
   return towards(knowledge, ({ place }) => knowledge.isFrontier[place] === 1);
 }
 
-export function towardsReadyTask(knowledge: Knowledge): number | undefined {
+function towardsReadyTask(knowledge: Knowledge): number | undefined {
   const { readyByCell } = knowledge.tasks;
   return readyByCell.size === 0 ? undefined : towards(knowledge, ({ cell }) => readyByCell.has(cell));
 }
