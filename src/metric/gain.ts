@@ -1,23 +1,12 @@
 import { type Knowledge, NOWHERE } from "../world/knowledge.js";
 
-// A search never yields, so all episodes share one set of arrays. `reachedIn` holds the number of the
-// search that last reached each place, which spares clearing them.
-let search = 0;
-let reachedIn = new Int32Array(0);
-let depthOf = new Int32Array(0);
-let firstMovesOf = new Uint8Array(0);
-let queue = new Int32Array(0);
+const REACHED = 0x80;
 
-function beginSearch(places: number): void {
-  if (places > queue.length || search === 0x7fffffff) {
-    reachedIn = new Int32Array(places * 2);
-    depthOf = new Int32Array(places * 2);
-    firstMovesOf = new Uint8Array(places * 2);
-    queue = new Int32Array(places * 2);
-    search = 0;
-  }
-  search += 1;
-}
+// A search never yields, so all episodes share these. `marks[place + 1]` holds the first moves that lead
+// to a place, or 0 until it is reached. Slot 0 is NOWHERE's, and always counts as reached.
+let marks = new Uint8Array(0);
+let queue = new Int32Array(0);
+const taskCells: number[] = [];
 
 /**
  * Which of the `asked` actions (a bit each) end strictly closer to at least one target.
@@ -26,56 +15,69 @@ function beginSearch(places: number): void {
  * from the agent, which carries to each place the first moves of its shortest paths, answers for every
  * action and every target. It stops as soon as no path that is left could change the answer.
  */
-export function gainingActions(knowledge: Knowledge, asked: number): number {
-  const { next, isFrontier, here } = knowledge;
-  const { placeBits, reverse } = knowledge.topology;
-  const { readyGoalCell, readyByCell } = knowledge.tasks;
-  const actionCount = reverse.length;
-  const anyReady = readyByCell.size > 0;
-  beginSearch(isFrontier.length);
-  const [reached, depths, firstMoves, line, stamp] = [reachedIn, depthOf, firstMovesOf, queue, search];
+export function gainingActions({ next, isFrontier, here, topology, tasks }: Knowledge, asked: number): number {
+  if (isFrontier.length >= marks.length) {
+    marks = new Uint8Array(isFrontier.length * 2 + 256).fill(REACHED, 0, 1);
+    queue = new Int32Array(marks.length);
+  }
+  const mark = marks;
+  const line = queue;
+  const actionCount = topology.reverse.length;
+  const onlyGoal = tasks.readyGoalCell >= 0;
+  let tasksLeft = 0;
+  if (onlyGoal) taskCells[tasksLeft++] = tasks.readyGoalCell;
+  else if (tasks.readyByCell.size > 0) for (const cell of tasks.readyByCell.keys()) taskCells[tasksLeft++] = cell;
 
-  reached[here] = stamp;
-  depths[here] = 0;
-  line[0] = here;
+  let tail = 0;
+  mark[here + 1] = REACHED;
+  for (let action = 0; action < actionCount; action++) {
+    const to = next[here * actionCount + action]!;
+    if (to === NOWHERE) continue;
+    mark[to + 1] = 1 << action;
+    line[tail++] = to;
+  }
+
   let gaining = 0;
-  for (let depth = 1, head = 0, tail = 1; ; depth++) {
+  for (let head = 0; ; ) {
     let alive = 0;
-    for (const layerEnd = tail; head < layerEnd; head++) {
-      const from = line[head]!;
-      for (let action = 0; action < actionCount; action++) {
-        const to = next[from * actionCount + action]!;
-        if (to === NOWHERE) continue;
-        const moves = depth === 1 ? 1 << action : firstMoves[from]!;
-        if (reached[to] !== stamp) {
-          reached[to] = stamp;
-          depths[to] = depth;
-          firstMoves[to] = moves;
-          line[tail++] = to;
-        } else if (depths[to] === depth) firstMoves[to] = firstMoves[to]! | moves;
-      }
-    }
-    let goalReached = false;
+    let toFrontier = 0;
     for (let index = head; index < tail; index++) {
       const place = line[index]!;
-      const cell = place >> placeBits;
-      alive |= firstMoves[place]!;
-      if (readyGoalCell >= 0) {
-        if (cell !== readyGoalCell) continue;
-        goalReached = true;
-      } else if (isFrontier[place] === 0) {
-        if (!anyReady || !readyByCell.has(cell) || reachedEarlier(cell, placeBits, depth)) continue;
-      }
-      gaining |= firstMoves[place]!;
+      alive |= mark[place + 1]!;
+      toFrontier |= mark[place + 1]! * isFrontier[place]!;
     }
-    if (goalReached || (asked & alive & ~gaining) === 0) return gaining & asked;
+    if (!onlyGoal) gaining |= toFrontier;
+    // A task's cell is as near as the nearest of its places, so only the first layer to reach it counts.
+    for (let index = tasksLeft - 1; index >= 0; index--) {
+      const moves = firstMovesTo(taskCells[index]!, topology.placeBits);
+      if (moves === 0) continue;
+      gaining |= moves;
+      taskCells[index] = taskCells[--tasksLeft]!;
+    }
+    if ((asked & alive & ~gaining) === 0 || (onlyGoal && tasksLeft === 0)) break;
+
+    // In both worlds every action flips a parity, as on a chessboard, so it leads into the next layer or
+    // a finished one, where a stray mark does no harm. That leaves this loop no branch to mispredict.
+    for (const layerEnd = tail; head < layerEnd; head++) {
+      const from = line[head]!;
+      const moves = mark[from + 1]!;
+      for (let slot = from * actionCount, end = slot + actionCount; slot < end; slot++) {
+        const to = next[slot]!;
+        const before = mark[to + 1]!;
+        mark[to + 1] = before | moves;
+        line[tail] = to;
+        tail += (before - 1) >>> 31;
+      }
+    }
   }
+
+  mark[here + 1] = 0;
+  for (let index = 0; index < tail; index++) mark[line[index]! + 1] = 0;
+  return gaining & asked;
 }
 
-// A task's cell is as near as the nearest of its places.
-function reachedEarlier(cell: number, placeBits: number, depth: number): boolean {
-  for (let place = cell << placeBits; place < (cell + 1) << placeBits; place++) {
-    if (reachedIn[place] === search && depthOf[place]! < depth) return true;
-  }
-  return false;
+function firstMovesTo(cell: number, placeBits: number): number {
+  let moves = 0;
+  for (let place = cell << placeBits; place < (cell + 1) << placeBits; place++) moves |= marks[place + 1]!;
+  return moves;
 }

@@ -19,8 +19,10 @@ const ACTION_BITS = 4;
 /** Judges an agent's next action by what it knows. It never sees the map, and serves any world. */
 export class Judge {
   readonly segment: Segment;
-  /** For each place: the actions whose gain was searched for, shifted left, beside those that have it. */
-  private readonly gains = new Map<number, number>();
+  /** Only progress changes what is known, so a search's answer holds until this moves on. */
+  private epoch = 1;
+  /** For each place, packed from high bits to low: an epoch, the actions searched in it, those that gain. */
+  private readonly gains: number[] = [];
 
   constructor(private readonly knowledge: Knowledge) {
     this.segment = new Segment(knowledge.topology);
@@ -59,8 +61,7 @@ export class Judge {
       return;
     }
     this.segment.empty();
-    // Only progress changes what is known, so until then a search's answer holds.
-    if (this.gains.size > 0) this.gains.clear();
+    this.epoch += 1;
   }
 
   private destinationOf(action: number): number {
@@ -70,11 +71,12 @@ export class Judge {
 
   private gaining(asked: number): number {
     const { here } = this.knowledge;
-    let memo = this.gains.get(here) ?? 0;
+    while (this.gains.length <= here) this.gains.push(0);
+    let memo = Math.max(this.gains[here]!, this.epoch << (2 * ACTION_BITS));
     const unsearched = asked & ~(memo >> ACTION_BITS);
     if (unsearched !== 0) {
       memo |= (unsearched << ACTION_BITS) | gainingActions(this.knowledge, unsearched);
-      this.gains.set(here, memo);
+      this.gains[here] = memo;
     }
     return memo & asked;
   }

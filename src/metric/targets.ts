@@ -22,5 +22,5 @@ export function countTargets({ tasks, frontierCount }: Knowledge): number {
 
 /** Whether arriving at a place shows a new cell or activates a task. Knowledge can tell beforehand. */
 export function isProgress({ isFrontier, tasks, topology }: Knowledge, place: number): boolean {
-  return isFrontier[place] === 1 || tasks.readyByCell.has(place >> topology.placeBits);
+  return isFrontier[place] === 1 || tasks.hasReadyAt(place >> topology.placeBits);
 }

@@ -4,7 +4,7 @@ import { TaskKnowledge } from "./task-knowledge.js";
 /** In `next`, an action that leads to no known place. */
 export const NOWHERE = -1;
 
-/** How a world's places and actions fit together. */
+/** How a world's places and actions fit together. The metric relies on there being no cycle of odd length. */
 export interface Topology {
   /** A cell has 2 ** placeBits places, numbered together: `place >> placeBits` is the cell. */
   placeBits: number;

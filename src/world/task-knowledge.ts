@@ -32,6 +32,10 @@ export class TaskKnowledge {
     return [...this.found.values()].filter((task) => task.state === "ready");
   }
 
+  hasReadyAt(cell: number): boolean {
+    return this.readyByCell.size > 0 && this.readyByCell.has(cell);
+  }
+
   isMet(needs: Needs): boolean {
     return needs.length === 0 || needs.some((group) => group.every((name) => this.active.has(name)));
   }
@@ -50,7 +54,7 @@ export class TaskKnowledge {
 
   /** Activates what standing on a cell activates, tasks that become ready by it included. */
   activateAt(cell: number): readonly string[] {
-    if (!this.readyByCell.has(cell)) return NO_NAMES;
+    if (!this.hasReadyAt(cell)) return NO_NAMES;
     const names: string[] = [];
     // The list grows while it is walked when one task readies another on the same cell.
     for (const task of this.readyByCell.get(cell)!) {
