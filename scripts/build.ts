@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { trimLibraries } from "./trim-libraries.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -41,6 +42,7 @@ await build({
   minifyWhitespace: true,
   minifySyntax: true,
   external: LOADED_ON_DEMAND,
+  plugins: [trimLibraries],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

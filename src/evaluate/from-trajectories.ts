@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { choose } from "../common/choice.js";
 import { atLine, InputError } from "../common/errors.js";
 import { isObject, type JsonObject } from "../common/json.js";
@@ -7,7 +7,7 @@ import { checkShape } from "../common/shape.js";
 import { didYouMean, nearest, printable, quote } from "../common/text.js";
 import { playActions } from "../metric/playthrough.js";
 import { parseActions } from "../suite/actions.js";
-import { budgetField, idField, nameField } from "../suite/fields.js";
+import { budgetField, idField, nameField, wholeNumberField } from "../suite/fields.js";
 import { mapHash } from "../suite/identity.js";
 import type { Suite } from "../suite/read-suite.js";
 import { WORLD_NAMES, WORLDS } from "../voxel/worlds.js";
@@ -20,22 +20,20 @@ import type { Evaluation, ScoredEpisode } from "./row.js";
 export const TRAJECTORY_FORMAT = "forage-trajectory/1";
 const MAX_ERRORS_A_FILE = 20;
 
-const trajectorySchema = z.object({
-  format: z
-    .literal(TRAJECTORY_FORMAT, { error: `"${TRAJECTORY_FORMAT}", the newest that this forage reads` })
-    .nullish(),
+const trajectorySchema = v.object({
+  format: v.nullish(
+    v.literal(TRAJECTORY_FORMAT, `"${TRAJECTORY_FORMAT}", the newest that this forage reads`),
+  ),
   id: idField,
   map_id: idField,
-  actions: z.custom((actions) => actions != null, {
-    error: "a list of direction words or a string of letters",
-  }),
-  agent: nameField.nullish(),
-  replicate: z.int({ error: "a whole number from 0" }).min(0).nullish(),
-  budget: budgetField.nullish(),
-  world: z.string({ error: "grid or voxel" }).nullish(),
-  gave_up: z.boolean({ error: "true or false" }).nullish(),
+  actions: v.unknown(),
+  agent: v.nullish(nameField),
+  replicate: v.nullish(wholeNumberField(0)),
+  budget: v.nullish(budgetField),
+  world: v.nullish(v.string("grid or voxel")),
+  gave_up: v.nullish(v.boolean("true or false")),
 });
-const KEYS = Object.keys(trajectorySchema.shape);
+const KEYS = Object.keys(trajectorySchema.entries);
 
 export interface TrajectoryOptions {
   /** For records that name none. */

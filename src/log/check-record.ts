@@ -1,55 +1,58 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
 import { METRIC_VERSION } from "../metric/judge.js";
+import { objectField, wholeNumberField } from "../suite/fields.js";
 import { WORLD_NAMES } from "../voxel/worlds.js";
 import { FEEDBACKS, MEMORIES, NAMINGS, PRESETS, STRATEGIES } from "./condition.js";
 import { type HeaderRecord, LOG_FORMAT, type LogRecord, USAGE_FIELDS } from "./records.js";
 
-const object = z.custom<JsonObject>(isObject, { error: "an object" });
-const count = z.int().min(0);
+const count = wholeNumberField(0);
 
-const headerSchema = z.object({
-  session: z.string(),
-  time: z.string(),
-  versions: z.object({ product: z.string(), metric: count, wording: count }),
-  agent: z.string(),
-  agent_settings: object.optional(),
-  condition: z.object({
-    suite: z.string(),
-    world: z.enum(WORLD_NAMES),
-    strategy: z.enum(STRATEGIES),
-    memory: z.enum(MEMORIES),
+const headerSchema = v.object({
+  session: v.string(),
+  time: v.string(),
+  versions: v.object({ product: v.string(), metric: count, wording: count }),
+  agent: v.string(),
+  agent_settings: v.optional(objectField()),
+  condition: v.object({
+    suite: v.string(),
+    world: v.picklist(WORLD_NAMES),
+    strategy: v.picklist(STRATEGIES),
+    memory: v.picklist(MEMORIES),
     max_batch: count,
-    names: z.enum(NAMINGS),
-    budget_factor: z.number().positive().nullable(),
-    feedback: z.enum(FEEDBACKS),
-    preset: z.enum(PRESETS).nullable(),
-    view: z.literal(true).optional(),
+    names: v.picklist(NAMINGS),
+    budget_factor: v.nullable(v.pipe(v.number(), v.gtValue(0))),
+    feedback: v.picklist(FEEDBACKS),
+    preset: v.nullable(v.picklist(PRESETS)),
+    view: v.optional(v.literal(true)),
   }),
-  suite: z.object({
-    name: z.string(),
-    source: z.string(),
-    size: count.nullable(),
-    limit: count.optional(),
-    ids: z.array(z.string()).optional(),
+  suite: v.object({
+    name: v.string(),
+    source: v.string(),
+    size: v.nullable(count),
+    limit: v.optional(count),
+    ids: v.optional(v.array(v.string())),
   }),
-  seed: z.string(),
+  seed: v.string(),
   replicate: count,
-  player: z.literal("human").optional(),
-  run: z.object({ planned: count, attempt: count }).optional(),
+  player: v.optional(v.literal("human")),
+  run: v.optional(v.object({ planned: count, attempt: count })),
 });
 
-const SCHEMAS = new Map<unknown, z.ZodObject>([
+const aliases = v.optional(v.array(v.tuple([v.string(), v.string()])));
+const amount = v.optional(v.pipe(v.number(), v.minValue(0)));
+
+const SCHEMAS = new Map<unknown, v.GenericSchema>([
+  ["map", v.object({ map: objectField(), aliases, start: objectField() })],
   [
-    "map",
-    z.object({ map: object, aliases: z.array(z.tuple([z.string(), z.string()])).optional(), start: object }),
+    "end",
+    v.object({ reason: v.string(), fault: v.optional(v.literal(true)), detail: v.optional(v.string()) }),
   ],
-  ["end", z.object({ reason: z.string(), fault: z.literal(true).optional(), detail: z.string().optional() })],
-  ["usage", z.object(Object.fromEntries(USAGE_FIELDS.map((field) => [field, z.number().min(0).optional()])))],
-  ["note", z.object({ note: object })],
+  ["usage", v.object(Object.fromEntries(USAGE_FIELDS.map((field) => [field, amount])))],
+  ["note", v.object({ note: objectField() })],
 ]);
 
 /** Raised for a file that is sound, but holds something other than a log. */

@@ -15,7 +15,10 @@ const taskCells: number[] = [];
  * from the agent, which carries to each place the first moves of its shortest paths, answers for every
  * action and every target. It stops as soon as no path that is left could change the answer.
  */
-export function gainingActions({ next, isFrontier, here, topology, tasks }: Knowledge, asked: number): number {
+export function gainingActions(
+  { next, isFrontier, here, topology, tasks }: Knowledge,
+  asked: number,
+): number {
   if (isFrontier.length >= marks.length) {
     marks = new Uint8Array(isFrontier.length * 2 + 256).fill(REACHED, 0, 1);
     queue = new Int32Array(marks.length);
@@ -26,7 +29,8 @@ export function gainingActions({ next, isFrontier, here, topology, tasks }: Know
   const onlyGoal = tasks.readyGoalCell >= 0;
   let tasksLeft = 0;
   if (onlyGoal) taskCells[tasksLeft++] = tasks.readyGoalCell;
-  else if (tasks.readyByCell.size > 0) for (const cell of tasks.readyByCell.keys()) taskCells[tasksLeft++] = cell;
+  else if (tasks.readyByCell.size > 0)
+    for (const cell of tasks.readyByCell.keys()) taskCells[tasksLeft++] = cell;
 
   let tail = 0;
   mark[here + 1] = REACHED;

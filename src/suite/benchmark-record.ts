@@ -1,4 +1,4 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import { isObject, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
@@ -12,37 +12,44 @@ import {
   type Task,
   WALL,
 } from "../world/map.js";
-import { budgetField, canaryField, idField, nameField, needsField, pointField } from "./fields.js";
+import {
+  budgetField,
+  canaryField,
+  idField,
+  nameField,
+  needsField,
+  pointField,
+  wholeNumberField,
+} from "./fields.js";
 
-const side = z
-  .int({ error: `a whole number from 1 to the limit of ${MAX_MAP_SIDE}` })
-  .min(1)
-  .max(MAX_MAP_SIDE);
-const node = z.object({ visible_name: nameField, prerequisites: needsField });
+const side = wholeNumberField(1, MAX_MAP_SIDE);
 
-const recordSchema = z.object({
-  schema_version: z.literal(1, { error: "1, the only version that this forage reads" }),
+const recordSchema = v.object({
+  schema_version: v.literal(1, "1, the only version that this forage reads"),
   map_id: idField,
-  version: z.string({ error: "text" }),
-  split: z.string({ error: "text or null" }).nullish(),
-  generation: z.object({ exploration_profile: nameField, dag_profile: nameField }),
-  episode: z.object({
+  version: nameField,
+  split: v.nullish(nameField),
+  generation: v.object({ exploration_profile: nameField, dag_profile: nameField }),
+  episode: v.object({
     // The walls are most of a record, and are checked as they are drawn.
-    grid: z.object({
+    grid: v.object({
       width: side,
       height: side,
-      blocked: z.custom<unknown[]>(Array.isArray, { error: "a list of [x, y] pairs" }),
+      blocked: v.custom<unknown[]>(Array.isArray, "a list of [x, y] pairs"),
       start: pointField,
     }),
-    task_graph: z.object({ goal_id: nameField, nodes: z.record(z.string(), node) }),
-    discovery_map: z.record(z.string(), z.array(z.string())),
+    task_graph: v.object({
+      goal_id: nameField,
+      nodes: v.record(v.string(), v.object({ visible_name: nameField, prerequisites: needsField })),
+    }),
+    discovery_map: v.record(v.string(), v.array(v.string())),
     hidden_budget: budgetField,
   }),
-  episode_sha256: z.string({ error: "text" }),
-  canary: canaryField.optional(),
+  episode_sha256: nameField,
+  canary: v.optional(canaryField),
 });
 
-type Episode = z.output<typeof recordSchema>["episode"];
+type Episode = v.InferOutput<typeof recordSchema>["episode"];
 
 export function isBenchmarkRecord(record: unknown): record is JsonObject {
   return isObject(record) && !("rows" in record) && ("episode" in record || "schema_version" in record);

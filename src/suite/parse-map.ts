@@ -1,7 +1,7 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import { isObject, type JsonObject } from "../common/json.js";
-import { checkShape } from "../common/shape.js";
+import { checkExactShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
 import {
   countOpenCells,
@@ -14,29 +14,38 @@ import {
 } from "../world/map.js";
 import { fromBenchmarkRecord, isBenchmarkRecord } from "./benchmark-record.js";
 import { checkMap } from "./check-map.js";
-import { budgetField, canaryField, idField, nameField, needsField, pointField } from "./fields.js";
+import {
+  budgetField,
+  canaryField,
+  idField,
+  isName,
+  NAME_RULE,
+  nameField,
+  needsField,
+  objectField,
+  pointField,
+} from "./fields.js";
 
-const ROWS = { error: 'a list of strings, such as ["..#", "..."]' };
-const level = z.string({ error: "a level's name" }).trim().toLowerCase().max(40).nullish();
+const ROWS = 'a list of strings, such as ["..#", "..."]';
+const level = v.nullish(nameField);
 
-const mapSchema = z.strictObject({
-  format: z.string({ error: `"${MAP_FORMAT}"` }).optional(),
+const mapSchema = v.object({
+  format: v.optional(v.string(`"${MAP_FORMAT}"`)),
   id: idField,
-  rows: z.array(z.string(ROWS), ROWS).min(1),
+  rows: v.pipe(v.array(v.string(ROWS), ROWS), v.nonEmpty(ROWS)),
   start: pointField,
   goal: nameField,
-  // Not z.record, which would drop a task named __proto__.
-  tasks: z.custom<JsonObject>(isObject, { error: 'an object such as {"A": {"at": [0, 1]}}' }),
-  budget: budgetField.nullish(),
-  profile: z.unknown().optional(),
-  canary: canaryField.nullish(),
-  benchmark: z
-    .object({ version: z.string(), split: z.string().nullable(), episode_sha256: z.string() })
-    .optional(),
-  notes: z.unknown().optional(),
+  tasks: objectField('an object such as {"A": {"at": [0, 1]}}'),
+  budget: v.nullish(budgetField),
+  profile: v.optional(v.unknown()),
+  canary: v.nullish(canaryField),
+  benchmark: v.optional(
+    v.object({ version: v.string(), split: v.nullable(v.string()), episode_sha256: v.string() }),
+  ),
+  notes: v.optional(v.unknown()),
 });
-const taskSchema = z.strictObject({ at: pointField, needs: needsField.nullish() });
-const profileSchema = z.strictObject({ exploration: level, exploitation: level, tasks: level });
+const taskSchema = v.object({ at: pointField, needs: v.nullish(needsField) });
+const profileSchema = v.object({ exploration: level, exploitation: level, tasks: level });
 
 /** Reads a map in forage's format or the benchmark's, and refuses one that could not be played. */
 export function parseMap(record: unknown): ForageMap {
@@ -56,7 +65,7 @@ export function parseMap(record: unknown): ForageMap {
 }
 
 function fromOwnRecord(record: unknown): ForageMap {
-  const given = checkShape(mapSchema, record, "the map");
+  const given = checkExactShape(mapSchema, record, "the map");
   const { id, rows, start, goal, profile, canary, benchmark, notes } = given;
   const tasks = parseTasks(given.tasks);
   const budget = given.budget ?? DEFAULT_BUDGET_FACTOR * countOpenCells(rows);
@@ -73,18 +82,16 @@ function parseTasks(tasks: JsonObject): Record<string, Task> {
   const entries = Object.entries(tasks).slice(0, MAX_TASKS + 1);
   return Object.fromEntries(
     entries.map(([name, task]): [string, Task] => {
-      if (!nameField.safeParse(name).success) {
-        throw new InputError(
-          `the task name ${quote(name)} must have 1 to ${nameField.maxLength} characters.`,
-        );
-      }
-      const { at, needs } = checkShape(taskSchema, task, `the task ${quote(name)}`);
+      if (!isName(name)) throw new InputError(`the task name ${quote(name)} must be ${NAME_RULE}.`);
+      const { at, needs } = checkExactShape(taskSchema, task, `the task ${quote(name)}`);
       return [name, needs ? { at, needs } : { at }];
     }),
   );
 }
 
 function parseProfile(profile: unknown): Profile {
-  const levels = Object.entries(checkShape(profileSchema, profile, 'the "profile"'));
-  return Object.fromEntries(levels.filter(([, name]) => name != null));
+  const levels = Object.entries(checkExactShape(profileSchema, profile, 'the "profile"'));
+  return Object.fromEntries(
+    levels.flatMap(([demand, name]) => (name ? [[demand, name.trim().toLowerCase()]] : [])),
+  );
 }
