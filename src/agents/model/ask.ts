@@ -8,9 +8,8 @@ import { type Trouble, troubleOf } from "./trouble.js";
 const FIRST_WAIT_MS = { rate_limit: 1000, other: 500 };
 const LONGEST_BACKOFF_MS = 60_000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
-const TELL_WAITS_FROM_MS = 10_000;
 
-export const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
+const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
 
 export interface Answer {
   result: LanguageModelV3GenerateResult;
@@ -35,7 +34,7 @@ export async function ask(
     if (attempt >= model.options.retries || waitMs > LONGEST_RETRY_AFTER_MS) {
       return { reason: kind, fault: true, detail };
     }
-    if (waitMs >= TELL_WAITS_FROM_MS) model.warnOnce(`is waiting to try again after "${detail}"`, kind);
+    model.warnOnce(`got no answer (${detail}), and is tried again in ${Math.ceil(waitMs / 1000)} s.`, kind);
     await sleep(waitMs, undefined, { signal }).catch(() => {});
   }
   return INTERRUPTED;

@@ -15,15 +15,16 @@ const PROVIDERS: Record<ProviderName, () => Promise<{ provider: Provider }>> = {
   compatible: () => import("./providers/compatible.js"),
 };
 
+/** A run makes a model anew for each episode, and must not repeat its warnings. */
+const warned = new Set<string>();
+
 export type Request = Pick<LanguageModelV3CallOptions, "prompt" | "tools">;
 
 /**
- * A model under one set of options, shared by all its episodes. It calls the AI SDK's provider directly:
+ * A model under one set of options. It calls the AI SDK's provider directly:
  * `generateText` would parse a call's arguments before the server could judge and log them.
  */
 export class Model {
-  private readonly warned = new Set<string>();
-
   private constructor(
     readonly options: ModelOptions,
     readonly endpoint: Endpoint,
@@ -55,8 +56,9 @@ export class Model {
 
   /** `what` follows the model's name. */
   warnOnce(what: string, topic = what): void {
-    if (this.warned.has(topic)) return;
-    this.warned.add(topic);
+    const key = `${this.endpoint.origin} ${this.name} ${topic}`;
+    if (warned.has(key)) return;
+    warned.add(key);
     process.stderr.write(`warning: ${printable(`${this.name} ${this.endpoint.hide(what)}`)}\n`);
   }
 }

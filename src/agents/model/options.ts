@@ -7,7 +7,7 @@ import { quote } from "../../common/text.js";
 import type { Condition } from "../../log/condition.js";
 import type { AgentFlags } from "../agent.js";
 import { type ExtraBody, parseExtraBody } from "./extra-body.js";
-import { PROMPT_VERSION, readPromptFile } from "./prompt.js";
+import { PROMPT_VERSION } from "./prompt.js";
 
 const PROVIDER_NAMES = ["openai", "anthropic", "google", "compatible"] as const;
 const REASONING_LEVELS = ["off", "low", "medium", "high"] as const;
@@ -54,11 +54,11 @@ export function resolveOptions(name: string, flags: AgentFlags, condition: Condi
     temperature: read("temperature", (text) => decimalNumber("--temperature", text, 0, 2)),
     maxOutputTokens: read("maxOutputTokens", (text) => wholeNumber("--max-output-tokens", text, 1)),
     extraBody: read("extraBody", parseExtraBody),
-    prompt: read("promptFile", readPromptFile),
+    prompt: read("promptText", String),
     history: read("history", parseHistory) ?? Number.POSITIVE_INFINITY,
     frames: read("frames", (text) => wholeNumber("--frames", text, 0, 2)) ?? 2,
     timeoutSeconds:
-      read("timeout", (text) => decimalNumber("--timeout", text, 0.001, 1e6)) ?? DEFAULT_TIMEOUT_SECONDS,
+      read("timeout", (text) => decimalNumber("--timeout", text, 0.001, 2e6)) ?? DEFAULT_TIMEOUT_SECONDS,
     maxCalls: read("maxCalls", (text) => wholeNumber("--max-calls", text, 1)) ?? DEFAULT_MAX_CALLS,
     retries: read("retries", (text) => wholeNumber("--retries", text, 0, 100)) ?? DEFAULT_RETRIES,
     baseUrl: read("baseUrl", String),

@@ -33,7 +33,7 @@ async function converse(model: Model, seat: Seat, game: GameClient, signal: Abor
   const system = systemPrompt(condition, tools !== undefined, options.prompt);
   const { goal, result: opening } = await game.opening();
   const header = endpoint.hide({ model: model.name, system, tools, opening });
-  const transcript = new Transcript(seat.transcriptPath, header);
+  const transcript = new Transcript(seat.transcriptPath, options.protocol, header);
   const { turns } = transcript;
   const playPending = async (): Promise<void> =>
     transcript.finish(await playTurn(transcript.pending!, game, options.protocol, condition));

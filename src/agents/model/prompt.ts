@@ -1,5 +1,3 @@
-import { InputError } from "../../common/errors.js";
-import { readLines } from "../../common/lines.js";
 import { listed } from "../../common/text.js";
 import type { Condition } from "../../log/condition.js";
 import { episodeRulesFor, MEMORY_RULES } from "../../session/wording.js";
@@ -7,7 +5,6 @@ import { WORLDS } from "../../voxel/worlds.js";
 
 /** Raised whenever a sentence in this file changes: wording moves results. It is part of the condition. */
 export const PROMPT_VERSION = 1;
-const LONGEST_PROMPT = 250_000;
 
 export const NO_CALL =
   "That reply called no tool, so nothing happened. The episode is still open: make a move.";
@@ -38,21 +35,4 @@ export function systemPrompt(condition: Condition, hasTools: boolean, addition: 
     hasTools ? withTools : textFormat(condition),
   ].join(" ");
   return addition === undefined ? rules : `${rules}\n\n${addition}`;
-}
-
-/** The text is the same however the file was saved, since the condition counts it by its content. */
-export function readPromptFile(path: string): string {
-  const refuse = (why: string): InputError => new InputError(`--prompt-file ${path} ${why}`);
-  let text = "";
-  let last = 0;
-  for (const line of readLines(path)) {
-    text += "\n".repeat(line.number - last) + line.text.replace(/\r$/, "").replaceAll("\r", "\n");
-    last = line.number;
-    if (text.length > LONGEST_PROMPT)
-      throw refuse("is longer than the limit of 250,000 characters. Shorten it.");
-  }
-  text = text.trim();
-  if (text === "") throw refuse("is empty. Write the prompt in it, or leave the flag out.");
-  if (text.includes("\uFFFD") || text.includes("\0")) throw refuse("is not UTF-8 text. Save it as UTF-8.");
-  return text;
 }

@@ -13,8 +13,11 @@ export function hiderOf(secrets: readonly string[]): Hide {
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])
     .sort((a, b) => b.length - a.length);
-  const hideText = (text: string): string =>
-    forms.reduce((rest, form) => rest.replaceAll(form, HIDDEN), text);
+  // A part's type is ours, and must survive a URL such as ?mode=reasoning.
+  const hideText = (text: string, path: readonly string[]): string =>
+    path.length === 2 && path[1] === "type"
+      ? text
+      : forms.reduce((rest, form) => rest.replaceAll(form, HIDDEN), text);
   return <Value>(value: Value): Value => mapStrings(value, hideText) as Value;
 }
 

@@ -5,9 +5,10 @@ import { isObject, type JsonObject, parseJson } from "../../common/json.js";
 import { readLines } from "../../common/lines.js";
 import { checkShape } from "../../common/shape.js";
 import { quote } from "../../common/text.js";
-import type { PlayedTurn, Result, Turn } from "./turn.js";
+import type { Protocol } from "./options.js";
+import { callsIn, type PlayedTurn, type Result, type Turn } from "./turn.js";
 
-const TRANSCRIPT_FORMAT = "forage-transcript/1";
+const TRANSCRIPT_FORMAT = "forage-model-transcript/1";
 const OWNER_ONLY = 0o600;
 
 const count = z.number().min(0).optional();
@@ -42,10 +43,11 @@ export class Transcript {
   /** Reads the file if there is one, and otherwise begins it with `header`. */
   constructor(
     private readonly path: string,
+    private readonly protocol: Protocol,
     header: JsonObject,
   ) {
     if (existsSync(path)) this.read();
-    if (!this.hasHeader) this.append({ type: "header", format: TRANSCRIPT_FORMAT, ...header });
+    if (!this.hasHeader) this.append({ type: "header", format: TRANSCRIPT_FORMAT, protocol, ...header });
   }
 
   begin(turn: Turn): void {
@@ -59,7 +61,11 @@ export class Transcript {
   }
 
   private settle(results: Result[]): void {
-    this.turns.push({ ...this.pending!, results });
+    const turn = this.pending!;
+    if (this.protocol === "tools" && !turn.cut && results.length !== callsIn(turn).length) {
+      throw new InputError("there must be a result for each call of the turn above. Restore the file.");
+    }
+    this.turns.push({ ...turn, results });
     this.pending = undefined;
   }
 
