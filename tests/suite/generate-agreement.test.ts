@@ -48,9 +48,8 @@ describe.skipIf(!REFERENCE)("against the authors' published maps", () => {
     });
     const [ours, theirs] = [mean(rows.map((row) => row.ours)), mean(rows.map((row) => row.theirs))];
     const worst = Math.max(...rows.map((row) => row.errors));
-    console.info(
-      `${figure}: ours ${ours.toFixed(2)}, theirs ${theirs.toFixed(2)}, worst ${worst.toFixed(1)} SE`,
-    );
+    const gap = mean(rows.map((row) => Math.abs(row.ours / row.theirs - 1)));
+    console.info(figure, { ours, theirs, meanGapInAProfile: gap, worstInStandardErrors: worst });
     expect(Math.abs(ours / theirs - 1)).toBeLessThan(0.1);
     expect(worst).toBeLessThan(5);
   });
