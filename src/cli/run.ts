@@ -1,24 +1,21 @@
-import { constants } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { choose } from "../common/choice.js";
 import { InputError, JobError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
-import { counted, printable } from "../common/text.js";
-import { evaluateLogs } from "../evaluate/from-logs.js";
-import { FORMATS, formatResults, type OutputOptions } from "../evaluate/output.js";
+import { counted } from "../common/text.js";
+import { FORMATS, formatResults } from "../evaluate/output.js";
 import { type Arm, type Design, resolveArms } from "../run/arms.js";
 import { claimFolder, RunFolder } from "../run/folder.js";
 import { writeManifest } from "../run/manifest.js";
-import { DEFAULT_FRESH_MAPS, planArms, type Slot, slotsOf } from "../run/plan.js";
-import { type PlayOptions, playPending } from "../run/play-pending.js";
-import { attemptsAt, findPending, type Pending } from "../run/survey.js";
+import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../run/plan.js";
+import { evaluateSlots } from "../run/results.js";
+import { findPending, type Pending } from "../run/survey.js";
 import { addDesignFlags } from "./run-design.js";
-import { showProgress } from "./run-progress.js";
+import { type Limits, playWatched } from "./run-play.js";
 import { addExamples, print, reportProblems, say } from "./terminal.js";
 
 const MAX_JOBS = 1024;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 interface RunFlags {
   out?: string;
@@ -30,7 +27,12 @@ interface RunFlags {
   dryRun?: boolean;
 }
 
-type Limits = Pick<PlayOptions, "jobs" | "tokenBudget" | "remote">;
+interface Survey {
+  folder: RunFolder;
+  planned: PlannedArm[];
+  slots: Slot[];
+  pending: Pending[];
+}
 
 export function define(command: Command): void {
   command
@@ -60,7 +62,7 @@ export function define(command: Command): void {
 }
 
 async function run(design: Design, flags: RunFlags): Promise<void> {
-  const output: OutputOptions = { format: choose("--format", flags.format, FORMATS) };
+  const format = choose("--format", flags.format, FORMATS);
   const repeats = wholeNumber("--repeats", flags.repeats, 1);
   const limits: Limits = {
     jobs: flags.jobs === undefined ? undefined : wholeNumber("--jobs", flags.jobs, 1, MAX_JOBS),
@@ -71,93 +73,46 @@ async function run(design: Design, flags: RunFlags): Promise<void> {
   const arms = await resolveArms(design);
   const out = flags.out ?? defaultFolder(arms, flags.seed);
 
-  const survey = (): { folder: RunFolder; slots: Slot[]; pending: Pending[] } => {
+  const survey = (): Survey => {
     const folder = new RunFolder(out);
-    const slots = slotsOf(planArms(arms, folder, repeats, flags.seed));
-    return { folder, slots, pending: findPending(slots, folder) };
+    const planned = planArms(arms, folder, repeats, flags.seed);
+    const slots = slotsOf(planned);
+    const pending = findPending(slots, folder);
+    say(announcement(flags.dryRun ? "Would play" : "Playing", pending.length, slots.length, out));
+    return { folder, planned, slots, pending };
   };
-  if (flags.dryRun) {
-    const { pending } = survey();
-    return say(`${counted(pending.length, "episode")} to play.`);
-  }
+  if (flags.dryRun) return print((await import("./run-dry.js")).formatPlan(survey().pending, format));
 
   process.on("exit", claimFolder(out));
-  const { folder, slots, pending } = survey();
-  for (const arm of new Set(pending.map(({ slot }) => slot.arm)))
-    if (!limits.remote) await arm.agent.check?.();
-  await writeManifest(out, folder.arms, [...new Set(slots.map(({ arm }) => arm))]);
-
-  let shortfall: string | undefined;
-  if (pending.length === 0)
-    say(`Nothing to do: all ${counted(slots.length, "episode")} are already in ${out}.`);
-  else {
-    const done = slots.length - pending.length;
-    say(
-      `Playing ${counted(pending.length, "episode")} into ${out}${done > 0 ? ` (${done} done before)` : ""}.`,
-    );
-    shortfall = await play(pending, folder, limits);
+  const { folder, planned, slots, pending } = survey();
+  // Programs and keys are needed only where the episodes are played.
+  if (!limits.remote) await checkAgents(pending);
+  await writeManifest(out, folder.arms, planned);
+  const shortfall = pending.length > 0 ? await playWatched(pending, folder, limits) : undefined;
+  if (shortfall?.exitCode) {
+    process.exitCode = shortfall.exitCode;
+    return say(shortfall.message);
   }
-  const played = new RunFolder(out);
-  const evaluation = evaluateLogs(slots.flatMap((slot) => attemptsAt(slot, played)));
+  const evaluation = evaluateSlots(slots, new RunFolder(out));
   reportProblems(evaluation);
-  if (evaluation.episodes.length > 0) await print(await formatResults(evaluation.episodes, output));
-  if (shortfall === undefined) return;
-  if (process.exitCode) say(shortfall);
-  else throw new JobError(shortfall);
+  if (evaluation.episodes.length > 0 || format === "json")
+    await print(await formatResults(evaluation.episodes, { format }));
+  if (shortfall) throw new JobError(shortfall.message);
 }
 
-/** Says why episodes are left undone, if any are. */
-async function play(
-  pending: readonly Pending[],
-  folder: RunFolder,
-  limits: Limits,
-): Promise<string | undefined> {
-  const stop = new AbortController();
-  const progress = showProgress(pending.length);
-  const onSignal = (signal: NodeJS.Signals): void => {
-    process.exitCode = 128 + constants.signals[signal];
-    if (stop.signal.aborted) process.exit();
-    stop.abort();
-  };
-  for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
-  let left = pending.length;
-  const faults = new Set<string>();
-  try {
-    const spent = await playPending(pending, folder, {
-      ...limits,
-      stop: stop.signal,
-      onEnd({ agent, map }, { fault, reason, detail }) {
-        if (!fault) left -= 1;
-        else if (!faults.has(reason) && !stop.signal.aborted) {
-          faults.add(reason);
-          progress.tell(
-            `warning: ${agent.label} on ${map.id} was cut short (${reason})${detail ? `: ${printable(detail)}` : "."}`,
-          );
-        }
-        progress.advance();
-      },
-    });
-    if (left === 0) return undefined;
-    const undone = `${counted(left, "episode")} left`;
-    if (stop.signal.aborted)
-      return `Stopped with ${undone}. Nothing is lost: the same command goes on from here.`;
-    if (spent !== undefined)
-      return `Stopped at --token-budget ${limits.tokenBudget}, with ${spent} tokens spent and ${undone}. Raise it to go on.`;
-    return `Faults (${[...faults].join(", ")}) cut the run short, with ${undone}. The same command plays them.`;
-  } finally {
-    progress.stop();
-    for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
-  }
+function announcement(verb: string, left: number, all: number, out: string): string {
+  if (left === 0)
+    return `Nothing to do: the ${counted(all, "episode")} asked for ${all === 1 ? "is" : "are"} already in ${out}.`;
+  return `${verb} ${counted(left, "episode")} into ${out}${left < all ? ` (${all - left} done before)` : ""}.`;
+}
+
+async function checkAgents(pending: readonly Pending[]): Promise<void> {
+  const agents = new Map(pending.map(({ slot: { arm } }) => [arm.spec.label, arm.agent]));
+  for (const agent of agents.values()) await agent.check?.();
 }
 
 /** Named for what more agents, conditions or repeats leave alone, so that they extend the same run. */
-function defaultFolder(arms: readonly Arm[], seed: string | undefined): string {
-  const parts = [arms[0]!.setup.suite.name, ...(seed === undefined ? [] : ["seed", seed])];
-  return join(
-    "runs",
-    parts
-      .join("-")
-      .replace(/[^\p{L}\p{N}_-]+/gu, "_")
-      .slice(0, 60),
-  );
+function defaultFolder([first]: readonly Arm[], seed: string | undefined): string {
+  const name = first!.setup.suite.name + (seed === undefined ? "" : `-seed-${seed}`);
+  return join("runs", name.replace(/[^\p{L}\p{N}_-]+/gu, "_").slice(0, 60));
 }

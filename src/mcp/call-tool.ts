@@ -30,6 +30,8 @@ export function callTool(connection: Connection, call: Call, client?: string): T
       if (route.refusal) throw route.refusal;
       return run(route.session, call);
     });
+    if (connection.withoutPictures && answer.reply)
+      return resultOf(session, { reply: { body: answer.reply.body } });
     return resultOf(session, answer);
   } catch (error) {
     // Memory may be ahead of the log. Reading the log again at the next call takes the change back.

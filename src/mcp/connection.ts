@@ -30,6 +30,8 @@ export interface Connection {
   ownSession?: string;
   /** Whether handles of other sessions are treated as unknown, as for an agent in a run. */
   confined?: boolean;
+  /** Set for a caller that cannot see, so that no time goes on drawing for it. */
+  withoutPictures?: boolean;
   /** The client's name, where the transport knows it and the protocol does not. */
   client?: string;
   /** Called before a session is begun; it may refuse with a `JobError`. */

@@ -24,6 +24,8 @@ export interface Arm {
   flags: AgentFlags;
   agent: Agent;
   setup: Setup;
+  /** The whole suite, of which the setup may pick a part. "fresh" has none. */
+  suite: Suite | undefined;
 }
 
 /** Checks every combination, and touches nothing. Those that come to the same thing are one arm. */
@@ -31,13 +33,19 @@ export async function resolveArms({ agents, conditions, agentFlags, selection }:
   const specs = agents.map(parseAgentSpec);
   requireOwnLabels(specs);
   const suites = new Map<string, Suite>();
-  const loadOnce = (source: string): Suite =>
-    suites.get(source) ?? suites.set(source, loadSuite(source)).get(source)!;
-  const setups = conditions.map((flags) => resolveSetup(flags, selection, loadOnce));
+  const setups = conditions.map((flags) => {
+    let suite: Suite | undefined;
+    const setup = resolveSetup(flags, selection, (source) => {
+      suite = suites.get(source) ?? loadSuite(source);
+      suites.set(source, suite);
+      return suite;
+    });
+    return { setup, suite };
+  });
 
   const arms = new Map<string, Arm>();
   for (const spec of specs) {
-    for (const setup of setups) {
+    for (const { setup, suite } of setups) {
       for (const flags of agentFlags) {
         const agent = await createAgent(spec, flags, setup.condition);
         const id = digest([
@@ -48,7 +56,7 @@ export async function resolveArms({ agents, conditions, agentFlags, selection }:
           setup.condition,
           WORDING_VERSION,
         ]);
-        if (!arms.has(id)) arms.set(id, { id, spec, flags, agent, setup });
+        if (!arms.has(id)) arms.set(id, { id, spec, flags, agent, setup, suite });
       }
     }
   }

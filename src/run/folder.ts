@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { causeOf, InputError } from "../common/errors.js";
 import { lock } from "../log/lock.js";
@@ -37,11 +37,18 @@ export class RunFolder {
   }
 }
 
-/** Makes the folder, and keeps other runs out of it until the returned function is called. */
+/**
+ * Makes the folder, and keeps other runs out of it until the returned function is called.
+ * A run that was refused before it wrote anything then leaves nothing behind.
+ */
 export function claimFolder(path: string): () => void {
   try {
-    mkdirSync(join(path, "logs"), { recursive: true });
-    return lock(join(path, "run"), `The folder ${path}`);
+    const isNew = mkdirSync(path, { recursive: true }) !== undefined;
+    const unlock = lock(join(path, "run"), `The folder ${path}`);
+    return () => {
+      unlock();
+      if (isNew && existsSync(path) && readdirSync(path).length === 0) rmdirSync(path);
+    };
   } catch (error) {
     throw (error as NodeJS.ErrnoException).syscall ? unusable(path, causeOf(error)) : error;
   }

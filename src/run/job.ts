@@ -34,6 +34,7 @@ export async function playJob(
   signal: AbortSignal,
   onSpend?: SpendListener,
 ): Promise<Ending> {
+  if (signal.aborted) return INTERRUPTED;
   const agent = await createAgent(job.agent, job.flags, job.condition);
   const seat = takeSeat(job, agent, logDir, onSpend);
   try {

@@ -1,36 +1,36 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod";
+import * as v from "valibot";
 import { AGENT_KINDS } from "../agents/registry.js";
 import { InputError } from "../common/errors.js";
-import { isObject, type JsonObject, parseJson } from "../common/json.js";
+import { isObject, parseJson } from "../common/json.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { WORDING_VERSION } from "../session/wording.js";
+import { objectField, wholeNumberField } from "../suite/fields.js";
 import type { PlannedArm } from "./plan.js";
 
 const RUN_FORMAT = "forage-run/1";
 const FILE_NAME = "run.json";
 
-const object = z.custom<JsonObject>(isObject, { error: "an object" });
-const armSchema = z.looseObject({
-  id: z.string(),
-  agent: z.object({ label: z.string(), kind: z.enum(AGENT_KINDS), name: z.string() }),
-  agent_settings: object,
-  condition: object,
-  suite: z.looseObject({ name: z.string(), hash: z.string() }),
-  seed: z.string(),
-  maps: z.int(),
-  repeats: z.int(),
-  versions: object,
+const armSchema = v.looseObject({
+  id: v.string(),
+  agent: v.object({ label: v.string(), kind: v.picklist(AGENT_KINDS), name: v.string() }),
+  agent_settings: objectField(),
+  condition: objectField(),
+  suite: v.looseObject({ name: v.string(), hash: v.string() }),
+  seed: v.string(),
+  maps: wholeNumberField(1),
+  repeats: wholeNumberField(1),
+  versions: objectField(),
 });
-const manifestSchema = z.object({ arms: z.array(armSchema) });
+const manifestSchema = v.object({ arms: v.array(armSchema) });
 
 /** An arm as a run's folder records it. Flags as typed are left out, since a URL may hold a key. */
-export type RecordedArm = z.output<typeof armSchema>;
+export type RecordedArm = v.InferOutput<typeof armSchema>;
 
 /** The arms that earlier commands ran in a folder. It says what was asked; only the logs say what was done. */
 export function readManifest(folder: string): RecordedArm[] {

@@ -3,13 +3,12 @@ import { InputError } from "../common/errors.js";
 import { quote } from "../common/text.js";
 import { newSessionId } from "../session/handles.js";
 import { freshMap } from "../suite/fresh.js";
-import { FRESH } from "../suite/read-suite.js";
 import type { ForageMap } from "../world/map.js";
 import { type Arm, requireOwnLabels } from "./arms.js";
 import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";
 
-export const DEFAULT_SEED = "0";
+const DEFAULT_SEED = "0";
 /** Enough to reach the largest fresh maps. */
 export const DEFAULT_FRESH_MAPS = 30;
 const MAX_EPISODES = 1_000_000;
@@ -70,16 +69,16 @@ function settleSeed(given: string | undefined, recorded: string | undefined): st
 
 /** The arms take turns, so that a run which is cut short has played the same maps under each. */
 export function slotsOf(arms: readonly PlannedArm[]): Slot[] {
-  const slots: Slot[] = [];
+  // A suite's hash covers its maps in order but not their ids, so it is its place that identifies a map.
+  const wholes = new Set(arms.map(({ suite, maps }) => suite?.maps ?? maps));
+  const places = new Map([...wholes].flatMap((maps) => maps.map((map, place) => [map, place])));
   const longest = arms.reduce((most, { maps }) => Math.max(most, maps.length), 0);
+  const slots: Slot[] = [];
   for (let replicate = 0; replicate < arms[0]!.repeats; replicate++) {
     for (let index = 0; index < longest; index++) {
       for (const arm of arms) {
         const map = arm.maps[index];
-        if (!map) continue;
-        // A suite's hash covers its maps in order but not their ids; fresh ones follow from the seed.
-        const identity = arm.setup.condition.suite === FRESH ? [arm.seed, index] : map.id;
-        slots.push({ arm, map, replicate, name: digest([arm.id, identity, replicate]) });
+        if (map) slots.push({ arm, map, replicate, name: digest([arm.id, places.get(map), replicate]) });
       }
     }
   }

@@ -1,3 +1,4 @@
+import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Ending } from "../log/records.js";
 import { dispatch, type Watcher } from "./dispatch.js";
@@ -27,6 +28,7 @@ export async function playPending(
   { jobs, tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote }: PlayOptions,
 ): Promise<number | undefined> {
   const { logDir } = folder;
+  mkdirSync(logDir, { recursive: true });
   const overBudget = new AbortController();
   let spent = Number.isFinite(tokenBudget) ? tokensSpent(folder) : 0;
   const watcher: Watcher = {

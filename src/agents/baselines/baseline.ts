@@ -17,6 +17,7 @@ export const createBaseline: AgentFactory = (name, _flags, condition) => {
     afterInterruption: "continue",
     async play(seat, signal) {
       const { episode, header } = seat;
+      seat.connection.withoutPictures = true;
       const { goal, ...opening } = call<NextBatch>(seat, "request_next_batch").episodes[0]!;
       const player = new Player(baseline, goal, [header.seed, episode.dealt.hash, header.replicate]);
       let observation: Observation = episode.actions.length === 0 ? opening : relive(seat, player);
