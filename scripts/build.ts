@@ -2,7 +2,9 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildView } from "./build-view.js";
 import { trimLibraries } from "./trim-libraries.js";
+import { writeNotices } from "./write-notices.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -29,8 +31,9 @@ for (const name of existsSync(dist) ? readdirSync(dist) : []) {
   if (name !== "types") rmSync(join(dist, name), { recursive: true });
 }
 
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
+  metafile: true,
   entryPoints: ENTRY_POINTS,
   // Every chunk lies directly in dist/, so that each finds the package's files by the same relative path.
   outdir: dist,
@@ -50,3 +53,5 @@ await build({
   logLevel: "warning",
 });
 chmodSync(join(dist, "forage.js"), 0o755);
+
+writeNotices([metafile, await buildView()]);

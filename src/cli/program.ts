@@ -8,6 +8,7 @@ interface CommandModule {
 
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   serve: () => import("./serve.js"),
+  play: () => import("./play.js"),
 
   evaluate: () => import("./evaluate.js"),
 

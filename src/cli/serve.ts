@@ -71,7 +71,8 @@ async function connect(logDir: string, flags: ServeFlags): Promise<Connection> {
   if (header) requireSameSetup(header, setup);
   if (flags.view) {
     const { connectView } = await import("../mcp/view/view.js");
-    return { ...connectView(logDir, setup), ownSession: flags.session };
+    const { YARDSTICK } = await import("./yardstick.js");
+    return { ...connectView(logDir, setup, YARDSTICK), ownSession: flags.session };
   }
   return {
     store: new SessionStore(logDir, setup),

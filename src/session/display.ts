@@ -3,11 +3,15 @@ import { listed } from "../common/text.js";
 import type { ErrorRates } from "../metric/score.js";
 import type { State } from "../metric/targets.js";
 import type { Status, WorldName } from "../world/game.js";
+import { DIRECTIONS, DX, DY } from "../world/grid-knowledge.js";
+import type { Point } from "../world/map.js";
 import type { Observation } from "../world/observation.js";
 import type { Mistake } from "./review.js";
 import type { Scene, SceneTask } from "./scene.js";
 
 export type Arrow = "up" | "down" | "left" | "right";
+
+export const CLOCKWISE: readonly Arrow[] = ["up", "right", "down", "left"];
 
 /** The arrow that each letter stands for: WASD, and hjkl. */
 export const LETTER_ARROWS: ReadonlyMap<string, Arrow> = new Map(
@@ -54,7 +58,7 @@ export function describeEnding(status: Exclude<Status, "open">, steps: number): 
 }
 
 export function describeTask({ state, missing }: SceneTask): string {
-  if (state !== "waiting") return state === "active" ? "done" : "ready: go there";
+  if (state !== "waiting") return state === "active" ? "done" : "ready to activate";
   return `needs ${missing.map((group) => listed(group, "and")).join(", or ")}`;
 }
 
@@ -86,14 +90,48 @@ export function describeScore(score: ErrorRates): { label: string; rate: number 
   }));
 }
 
-/** The column and row at which a window of this size starts: on all that is known if it fits, else on the player. */
-export function windowOn({ rows, corner, position }: Scene, width: number, height: number): [number, number] {
-  const start = (known: number, size: number, player: number): number =>
-    known <= size
-      ? -Math.floor((size - known) / 2)
-      : Math.min(Math.max(player - Math.floor(size / 2), 0), known - size);
+/**
+ * The top left point of a window of this many cells. It stays put while it holds all that is known, and on
+ * a map too large for that, while there is room around the player.
+ */
+export function windowOn({ rows, corner, position }: Scene, [width, height]: Point, previous?: Point): Point {
+  const clamp = (value: number, least: number, most: number): number =>
+    Math.min(Math.max(value, least), most);
+  const start = (
+    first: number,
+    known: number,
+    size: number,
+    player: number,
+    was: number | undefined,
+  ): number => {
+    if (known <= size) {
+      const stillFits = was !== undefined && was <= first && first + known <= was + size;
+      return stillFits ? was : first - Math.floor((size - known) / 2);
+    }
+    const from = was ?? player - Math.floor(size / 2);
+    const room = Math.floor(size / 3);
+    return clamp(clamp(from, player + room + 1 - size, player - room), first, first + known - size);
+  };
   return [
-    start(rows[0]!.length, width, position[0] - corner[0]),
-    start(rows.length, height, corner[1] - position[1]),
+    start(corner[0], rows[0]!.length, width, position[0], previous?.[0]),
+    -start(-corner[1], rows.length, height, -position[1], previous && -previous[1]),
   ];
+}
+
+export function cellBeside([x, y]: Point, arrow: Arrow): Point {
+  const direction = DIRECTIONS.indexOf(arrow);
+  return [x + DX[direction]!, y + DY[direction]!];
+}
+
+/** The way that an action points on the map. A turn points where it would face. */
+export function arrowOf(action: string, { heading = 0 }: Scene): Arrow {
+  const turns = ["turn_left", "forward", "turn_right"].indexOf(action);
+  return turns < 0 ? (action as Arrow) : CLOCKWISE[(heading + turns + 3) % 4]!;
+}
+
+/** The goal, then what can be done now, what waits and what is done, so that a list may be cut short. */
+export function tasksByUrgency({ tasks, goal }: Scene): SceneTask[] {
+  const rank = ({ name, state }: SceneTask): number =>
+    name === goal ? -1 : ["ready", "waiting", "active"].indexOf(state);
+  return tasks.toSorted((a, b) => rank(a) - rank(b));
 }

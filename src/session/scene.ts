@@ -1,10 +1,11 @@
 import type { Knowledge } from "../world/knowledge.js";
 import type { Needs, Point } from "../world/map.js";
 import { FACINGS, summarize, type TaskSummary } from "./summary.js";
-import { taskMark } from "./text-map.js";
+
+const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz"];
 
 export interface SceneTask extends TaskSummary {
-  /** Its letter on the map. */
+  /** Its letter on the map; `*` for the goal. */
   mark: string;
   /** Its needs, less what has been activated. */
   missing: Needs;
@@ -34,6 +35,15 @@ export function sceneOf(knowledge: Knowledge): Scene {
   for (const [symbol, points] of Object.entries({ "#": walls, ".": visited, "?": frontier })) {
     for (const [x, y] of points) cells[top - y]![x - left] = symbol;
   }
+  // A task takes a letter of its name that is still free, so a mark never changes once it is shown.
+  const free = new Set(LETTERS);
+  const markOf = ({ name }: TaskSummary): string => {
+    if (name === goal) return "*";
+    const initials = name.toUpperCase().match(/\b\w/g) ?? [];
+    const mark = [...initials, ...name.toUpperCase(), ...free].find((letter) => free.has(letter)) ?? "+";
+    free.delete(mark);
+    return mark;
+  };
   const done = new Set(activated);
   const missingOf = ({ state, needs }: TaskSummary): Needs =>
     state === "waiting" ? needs.map((group) => group.filter((name) => !done.has(name))) : [];
@@ -43,6 +53,6 @@ export function sceneOf(knowledge: Knowledge): Scene {
     heading: facing === undefined ? undefined : (FACINGS as readonly string[]).indexOf(facing),
     corner: [left, top],
     rows: cells.map((row) => row.join("")),
-    tasks: tasks.map((task, index) => ({ ...task, mark: taskMark(index), missing: missingOf(task) })),
+    tasks: tasks.map((task) => ({ ...task, mark: markOf(task), missing: missingOf(task) })),
   };
 }

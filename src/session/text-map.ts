@@ -16,7 +16,7 @@ export function drawKnownMap({ goal, position, facing, visited, frontier, walls,
   mark(visited, ".");
   mark(frontier, "?");
   const legend = tasks.map(({ name, at, state }, index) => {
-    const symbol = taskMark(index);
+    const symbol = TASK_MARKS[index] ?? ANY_OTHER_TASK;
     mark([at], symbol);
     return `${symbol} ${printable(name)} at [${at}]: ${state}${name === goal ? ", the goal" : ""}`;
   });
@@ -43,11 +43,6 @@ export function drawKnownMap({ goal, position, facing, visited, frontier, walls,
       `; # wall; blank unknown${isWide ? `; x runs from ${xs[0]}` : ""}`,
     ...legend,
   ].join("\n");
-}
-
-/** The letter of the nth task found, from 0. */
-export function taskMark(index: number): string {
-  return TASK_MARKS[index] ?? ANY_OTHER_TASK;
 }
 
 function span(values: readonly number[]): number[] {

@@ -17,7 +17,7 @@ import { totalsOf, type Yardstick } from "./totals.js";
 interface Context {
   connection: Connection;
   store: SharedStore;
-  yardstick: Yardstick | undefined;
+  yardstick: Yardstick;
   call: Call;
 }
 

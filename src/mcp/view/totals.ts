@@ -14,7 +14,7 @@ export interface Yardstick {
 const measured = new WeakMap<object, { budget: number; world: object; score: Score }>();
 
 /** Over ended episodes only: a baseline's steps on an open one would tell how far off the goal is. */
-export function totalsOf(history: History, yardstick: Yardstick | undefined): Totals[] {
+export function totalsOf(history: History, yardstick: Yardstick): Totals[] {
   const hasFeedback = history.header.condition.feedback !== "none";
   const sum = (scores: Score[]): Omit<Totals, "who"> => ({
     episodes: scores.length,
@@ -27,7 +27,7 @@ export function totalsOf(history: History, yardstick: Yardstick | undefined): To
     const episodes = ended.filter(({ player }) => player === who).map(({ episode }) => episode);
     if (episodes.length === 0) return [];
     const own = { who, ...sum(episodes.map((episode) => episode.score())) };
-    if (!hasFeedback || !yardstick) return [own];
+    if (!hasFeedback) return [own];
     const scores = episodes.map((episode) => measure(yardstick, episode));
     return [own, { who: "baseline", baseline: yardstick.name, ...sum(scores) }];
   });

@@ -19,7 +19,7 @@ const PAGE = {
 };
 
 /** A connection that also shows the game inside the chat, as an MCP App. */
-export function connectView(logDir: string, setup: Setup, yardstick?: Yardstick): Connection {
+export function connectView(logDir: string, setup: Setup, yardstick: Yardstick): Connection {
   const store = new SharedStore(logDir, setup);
   const view: View = {
     offerPage,

@@ -1,0 +1,83 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { Screen } from "../agents/person/screen.js";
+import { Sitting } from "../agents/person/sitting.js";
+import { runFullScreen } from "../agents/person/terminal.js";
+import { InputError } from "../common/errors.js";
+import { checkSessionName, defaultLogDir, logPath } from "../log/location.js";
+import { totalsOf } from "../mcp/view/totals.js";
+import { describeScore, percent } from "../session/display.js";
+import { newSessionId } from "../session/handles.js";
+import { type ConditionFlags, resolveSetup, type Setup } from "../session/setup.js";
+import { SessionStore } from "../session/store.js";
+import { addConditionFlags, type SelectionFlags, selectionOf } from "./condition-flags.js";
+import { addExamples, print, say } from "./terminal.js";
+import { YARDSTICK } from "./yardstick.js";
+
+interface PlayFlags extends ConditionFlags, SelectionFlags {
+  logDir?: string;
+  session?: string;
+  agentName?: string;
+}
+
+export function define(command: Command): void {
+  command
+    .description("Play in the terminal, and see your own errors.")
+    .option("--log-dir <folder>", "where the log goes (default: your data folder)")
+    .option("--session <name>", "name the session, or resume it from its log")
+    .option("--agent-name <name>", "your name in results (default: human)")
+    .action(play);
+  addConditionFlags(command);
+  command.options.find(({ long }) => long === "--feedback")!.description =
+    "when you see your errors: end (default), step, or none";
+  addExamples(command, "forage play", "forage play --suite cooking --feedback step --session lunch");
+}
+
+async function play(flags: PlayFlags): Promise<void> {
+  const resolved = resolveSetup({ feedback: "end", ...flags }, selectionOf(flags));
+  const condition = { ...resolved.condition, view: true as const };
+  const setup: Setup = {
+    ...resolved,
+    condition,
+    agent: flags.agentName ?? "human",
+    seed: flags.seed,
+    player: "human",
+  };
+  const session = checkSessionName(flags.session ?? newSessionId());
+  requireTerminal(condition.world === "voxel");
+
+  const store = new SessionStore(resolve(flags.logDir ?? defaultLogDir()), setup);
+  process.on("exit", () => store.close());
+  const sitting = new Sitting({ store, condition, ownSession: session });
+  const screen = new Screen(sitting);
+  await runFullScreen({ draw: (display) => screen.draw(display), press: (key) => sitting.press(key) });
+
+  await print(totalsLines(sitting));
+  say(`The log is ${logPath(store.logDir, session)}`);
+  if (sitting.history.open.some(({ actions }) => actions.length > 0)) {
+    say(`A map left unfinished counts as a failure. To go on, use the same flags with --session ${session}`);
+  }
+}
+
+function requireTerminal(showsPictures: boolean): void {
+  if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
+    throw new InputError(
+      'forage play needs an interactive terminal for its input and output. To have a program play, use "forage run" or "forage serve".',
+    );
+  }
+  if (showsPictures && process.stdout.getColorDepth() < 8) {
+    throw new InputError(
+      '--world voxel needs a terminal with 256 colours, and NO_COLOR unset. Or play it in a chat, with "forage serve --view --world voxel".',
+    );
+  }
+}
+
+function totalsLines({ history }: Sitting): string[] {
+  return totalsOf(history, YARDSTICK).map(({ baseline, episodes, successes, steps, rates }) => {
+    const errors = (rates ? describeScore(rates) : []).map(
+      ({ label, rate }) => `${label.toLowerCase()} ${percent(rate)}`,
+    );
+    const who = baseline === undefined ? "You" : `On the same maps, baseline:${baseline}`;
+    return `${who} solved ${successes} of ${episodes} in ${steps} steps.\n${rates ? `  ${errors.join(", ")}\n` : ""}`;
+  });
+}
