@@ -10,7 +10,10 @@ export async function commandsPage(): Promise<string> {
     "Results go to stdout, and progress and warnings to stderr. [Formats and limits](formats.md) lists the exit statuses.",
     table(
       ["Command", "Does"],
-      commands.map((command) => [`[\`${command.name()}\`](#forage-${command.name()})`, command.description()]),
+      commands.map((command) => [
+        `[\`${command.name()}\`](#forage-${command.name()})`,
+        command.description(),
+      ]),
     ),
     ...commands.flatMap((command) => [`## forage ${command.name()}`, fenced("text", helpOf(command))]),
   );

@@ -64,10 +64,18 @@ const OBSERVATIONS = table(
     ["`step`, `status`", "always", "the steps so far; `open`, `success`, `budget_exhausted` or `gave_up`"],
     ["`position`, `legal_moves`", "on the grid", "`[x, y]`, and the directions with no wall"],
     ["`invalid`", "after an invalid action", "the reason"],
-    ["`discovered`, `activated`", "when there are any", "new tasks as `{name, needs, unlocks}`, and newly active names"],
+    [
+      "`discovered`, `activated`",
+      "when there are any",
+      "new tasks as `{name, needs, unlocks}`, and newly active names",
+    ],
     ["`all_discovered`, `all_activated`", "`--preset paper`", "all such names so far"],
     ["`memory`", "`--memory summary`", "the `summary` probe; in a batch, once beside `observations`"],
-    ["`score`", "`--feedback end` or `step`, at the end", "the two rates and their counts; `request_next_batch` adds `totals`"],
+    [
+      "`score`",
+      "`--feedback end` or `step`, at the end",
+      "the two rates and their counts; `request_next_batch` adds `totals`",
+    ],
     ["`verdict`", "`--feedback step`", "`step`, `state`, `error`, `reason` and `acceptable`"],
   ],
 );
@@ -103,7 +111,13 @@ export function toolsPage(): string {
       String(description),
     ]);
     const exchange = `→ ${JSON.stringify(example)}\n← ${reply.replace(JSON.stringify(rules), '"…"')}`;
-    return [`## ${tool.name}`, `> ${description}`, table(["Argument", "Type", "Description"], rows), notes, fenced("text", exchange)];
+    return [
+      `## ${tool.name}`,
+      `> ${description}`,
+      table(["Argument", "Type", "Description"], rows),
+      notes,
+      fenced("text", exchange),
+    ];
   });
   store.close();
   rmSync(store.logDir, { recursive: true });

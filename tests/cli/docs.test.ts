@@ -9,8 +9,12 @@ import { evaluateRows, forage, ROOT } from "../support/cli.js";
 import { scratchFile } from "../support/files.js";
 
 const read = (name) => readFileSync(join(ROOT, name), "utf8");
-const blocksOf = (name, language) => [...read(name).matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map((match) => match[1]);
-const PAGES = ["README.md", ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : []))];
+const blocksOf = (name, language) =>
+  [...read(name).matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map((match) => match[1]);
+const PAGES = [
+  "README.md",
+  ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
+];
 
 test("the generated pages are up to date (npm run docs)", async () => {
   expect(read("docs/tools.md")).toBe(toolsPage());
@@ -28,7 +32,10 @@ test("every link leads to a file, and the README lists every page", () => {
 
 test("the library example runs", () => {
   const [code] = blocksOf("docs/metric.md", "js");
-  const output = execFileSync(process.execPath, ["--input-type=module", "-e", code], { cwd: ROOT, encoding: "utf8" });
+  const output = execFileSync(process.execPath, ["--input-type=module", "-e", code], {
+    cwd: ROOT,
+    encoding: "utf8",
+  });
   expect(output).toMatch(/^0\.5\n.*\nbudget_exhausted\n$/s);
 });
 
@@ -45,5 +52,8 @@ test("every command's help has an example, and a misspelt command gets a hint", 
       stdout: expect.stringMatching(new RegExp(`Examples?:\\n.*forage ${command.name()}`)),
     });
   }
-  expect(await forage(["evalute"])).toMatchObject({ code: 2, stderr: expect.stringContaining("Did you mean evaluate") });
+  expect(await forage(["evalute"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Did you mean evaluate"),
+  });
 });
