@@ -46,6 +46,7 @@ export async function startMockModel({ delayMs = 0, script = [] } = {}) {
     /** Each as its dialect reads it, with `step`, `body`, `headers`, `url` and `time`. */
     requests,
     async close() {
+      if (!server.listening) return;
       server.close();
       server.closeAllConnections();
       await once(server, "close");

@@ -11,6 +11,9 @@ const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
 
 const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
 
+/** The servers that have answered this process. */
+const answering = new Set<string>();
+
 export interface Answer {
   result: LanguageModelV3GenerateResult;
   /** Of the request that was answered. Failed ones and waits are not the model's time. */
@@ -29,7 +32,7 @@ export async function ask(
     if (!("kind" in outcome)) return outcome;
     const { kind, detail } = outcome;
     if (kind === "context_overflow") return { reason: kind, detail };
-    stopIfHopeless(model, outcome);
+    stopIfHopeless(model, outcome, attempt);
     const waitMs = waitBefore(attempt, outcome);
     if (attempt >= model.options.retries || waitMs > LONGEST_RETRY_AFTER_MS) {
       return { reason: kind, fault: true, detail };
@@ -59,6 +62,7 @@ async function askOnce(
   const start = performance.now();
   try {
     const result = await model.generate(request, stop.signal);
+    answering.add(model.endpoint.origin);
     if (result.finishReason.raw === "error") {
       return { kind: "server_error", detail: "The server failed in the middle of its answer." };
     }
@@ -80,14 +84,25 @@ function waitBefore(attempt: number, { kind, retryAfterMs }: Trouble): number {
   return Math.min(first * 2 ** attempt, LONGEST_BACKOFF_MS) * jitter;
 }
 
-function stopIfHopeless({ name, endpoint }: Model, { kind, detail }: Trouble): void {
+function stopIfHopeless(
+  { name, endpoint, options }: Model,
+  { kind, detail }: Trouble,
+  attempt: number,
+): void {
+  // A server that has answered may be restarting. One that never has is most likely a wrong address.
+  const patience = answering.has(endpoint.origin) ? options.retries : Math.min(options.retries, 2);
+  if (kind === "unreachable" && attempt >= patience) {
+    throw new JobError(
+      `${endpoint.origin} cannot be reached (${detail}). Check the server and its URL, then run the same command again.`,
+    );
+  }
   const said = `${endpoint.origin} refused ${name} (${detail}).`;
   if (kind === "no_credit") throw new JobError(`${said} Add credit, then run the same command again.`);
   if (kind === "bad_key") throw new InputError(`${said} Check the key in ${endpoint.keyVariable}.`);
   if (kind === "not_found") throw new InputError(`${said} Check the model's id, and any --base-url.`);
   if (kind === "bad_request") {
     throw new InputError(
-      `${said} Check the model's id and its flags. A model that cannot call tools needs --protocol text.`,
+      `${said} Check the model's id and its flags. A model that cannot call tools needs --protocol text, and the voxel world needs one that takes pictures.`,
     );
   }
 }

@@ -48,6 +48,10 @@ async function converse(model: Model, seat: Seat, game: GameClient, signal: Abor
   const conversation = { system, goal, opening, turns, pictureAt: (step: number) => game.pictureAt(step) };
   while (seat.episode.status === "open") {
     const failure = failureOf(turns, options);
+    if (failure?.reason === "no_action") {
+      // A server whose chat template has no place for tools drops them without a word.
+      model.warnOnce("keeps answering with no tool call. If it cannot call tools, use --protocol text.");
+    }
     if (failure) return failure;
     const secondsLeft = turns.reduce((left, { seconds }) => left - seconds, options.timeoutSeconds);
     const answer = await ask(model, { prompt: contextOf(conversation, model), tools }, secondsLeft, signal);

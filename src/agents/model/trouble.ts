@@ -1,5 +1,5 @@
 import { APICallError } from "@ai-sdk/provider";
-import { causeOf } from "../../common/errors.js";
+import { causeOf, errorCode } from "../../common/errors.js";
 import type { Hide } from "./secrets.js";
 
 const LONGEST_DETAIL = 400;
@@ -18,6 +18,9 @@ const OVERFLOW = new RegExp(
   ].join("|"),
   "i",
 );
+/** llama.cpp gives these status 500, though no retry can mend them. */
+const UNSUPPORTED = /image input is not supported|requires --jinja/;
+const NOBODY_THERE = new Set(["ECONNREFUSED", "ENOTFOUND"]);
 const BAD_KEY = /api.?key.{0,20}(not valid|invalid|expired)/i;
 const NO_CREDIT = /insufficient_quota|credit balance is too low/i;
 /** A key as providers show it, with its ends bare. */
@@ -30,6 +33,7 @@ export interface Trouble {
     | "rate_limit"
     | "server_error"
     | "connection"
+    | "unreachable"
     | "bad_key"
     | "no_credit"
     | "not_found"
@@ -45,7 +49,12 @@ export function troubleOf(error: unknown, hide: Hide): Trouble {
   if (!APICallError.isInstance(error)) return { kind: "server_error", detail: shown(causeOf(error)) };
   const { statusCode: status, message, responseBody: body = "", responseHeaders = {} } = error;
   if (status === undefined || (status < 300 && body === "")) {
-    return { kind: "connection", detail: shown(causeOf(error.cause ?? error)) };
+    const cause = error.cause ?? error;
+    const code = errorCode(cause) ?? "";
+    return {
+      kind: NOBODY_THERE.has(code) ? "unreachable" : "connection",
+      detail: shown(causeOf(cause) || code),
+    };
   }
   // The SDK reads the message only from an error of the provider's own shape.
   const said = error.data === undefined && body !== "" ? body : message;
@@ -61,6 +70,7 @@ function kindOf(status: number, text: string): Trouble["kind"] {
   if (status === 401 || status === 403) return "bad_key";
   if (status === 429) return "rate_limit";
   if (status === 413 || OVERFLOW.test(text)) return "context_overflow";
+  if (UNSUPPORTED.test(text)) return "bad_request";
   // Gateways also send a provider's error, or half an answer, under status 200.
   if (status < 300 || status >= 500 || RETRIED_STATUSES.has(status)) return "server_error";
   if (BAD_KEY.test(text)) return "bad_key";

@@ -59,6 +59,12 @@ describe("faults", () => {
     expect(requests).toHaveLength(tries);
   });
 
+  test("a server that is not there stops the run, rather than fault each episode in turn", async () => {
+    const { play, mock } = await table();
+    await mock.close();
+    await expect(play()).rejects.toThrow(`${mock.origin} cannot be reached`);
+  });
+
   test("a redirect is not followed", async () => {
     const { play, requests } = await table({
       script: [{ status: 307, headers: { location: "/v1/chat/completions" } }],
@@ -79,6 +85,7 @@ describe("faults", () => {
     [529, "Overloaded", "server_error"],
     [408, "Request timeout", "server_error"],
     [200, '{"error":{"message":"Upstream failed"}}', "server_error"],
+    [500, "image input is not supported - hint: you may need to provide the mmproj", "bad_request"],
     [400, "Unsupported parameter: temperature", "bad_request"],
   ])("HTTP %s %s is %s", (status, body, kind) => {
     expect(read(status, body).kind).toBe(kind);

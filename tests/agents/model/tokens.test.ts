@@ -10,7 +10,7 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const report = (text) => process.env.FORAGE_FIGURES && console.log(text);
 
 function largestProfile() {
-  const groups = [...groupBy(loadSuite("standard").maps, ({ profile }) => JSON.stringify(profile)).values()];
+  const groups = groupBy(loadSuite("standard").maps, ({ profile }) => JSON.stringify(profile));
   return groups.sort((a, b) => sum(b.map(openCells)) - sum(a.map(openCells)))[0];
 }
 

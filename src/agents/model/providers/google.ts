@@ -16,7 +16,7 @@ export const provider: Provider = {
   }),
 };
 
-// Gemini 2 takes a budget and later ones a level. A Pro model cannot stop thinking, so it gets its least.
+// Gemini 2 takes a budget and later ones a level. A model that cannot stop thinking gets its least.
 function thinkingConfig(id: string, reasoning: Reasoning): GoogleLanguageModelOptions["thinkingConfig"] {
   const isPro = id.includes("-pro");
   const includeThoughts = reasoning !== "off";
@@ -26,6 +26,6 @@ function thinkingConfig(id: string, reasoning: Reasoning): GoogleLanguageModelOp
       includeThoughts,
     };
   }
-  const least = isPro ? "low" : "minimal";
+  const least = isPro || id.includes("gemini-4") ? "low" : "minimal";
   return { thinkingLevel: reasoning === "off" ? least : reasoning, includeThoughts };
 }

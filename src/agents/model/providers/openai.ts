@@ -13,8 +13,9 @@ export const provider: Provider = {
   }),
 };
 
+/** Not every model can stop reasoning, and GPT-4 and earlier take no effort at all. */
 function leastEffort(id: string): string | undefined {
-  if (/^o\d/.test(id)) return "low";
+  if (/^(o\d|gpt-6-astra|gpt-6\.1-sol)/.test(id)) return "low";
   if (/^gpt-5(-|$)/.test(id)) return "minimal";
   return /^gpt-[34]/.test(id) ? undefined : "none";
 }
