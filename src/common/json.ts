@@ -40,6 +40,14 @@ export function* brackets(line: string, startDepth: number): Generator<{ index: 
   }
 }
 
+/** Whether a line gets to the end of the first object or list in it. */
+export function closesItsBrackets(line: string): boolean {
+  try {
+    for (const { depth } of brackets(line, 0)) if (depth === 0) return true;
+  } catch {}
+  return false;
+}
+
 /** Whether a parsed value is shallow enough to be written out again. */
 export function isShallow(value: unknown, levels: number = MAX_JSON_DEPTH / 2): boolean {
   if (typeof value !== "object" || value === null) return true;

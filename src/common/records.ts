@@ -1,5 +1,5 @@
 import { atLine, InputError } from "./errors.js";
-import { brackets, parseJson } from "./json.js";
+import { brackets, closesItsBrackets, parseJson } from "./json.js";
 import { type Line, MAX_LINE_BYTES, readLines } from "./lines.js";
 
 export interface NumberedRecord {
@@ -14,7 +14,7 @@ export function* readRecords(path: string): Generator<NumberedRecord> {
   let isFirst = true;
   for (const line of readLines(path)) {
     const text = line.text.trim();
-    if (isFirst && (text[0] === "[" || (text[0] === "{" && !isBalanced(text)))) {
+    if (isFirst && (text[0] === "[" || (text[0] === "{" && !isOneRecord(text)))) {
       spread = new SpreadRecords(path, text[0] === "[" ? 1 : 0);
     }
     isFirst = false;
@@ -24,12 +24,9 @@ export function* readRecords(path: string): Generator<NumberedRecord> {
   spread?.finish();
 }
 
-function isBalanced(text: string): boolean {
-  try {
-    return [...brackets(text, 0)].findIndex(({ depth }) => depth === 0) >= 0 && !/}\s*\r\s*{/.test(text);
-  } catch {
-    return false;
-  }
+// Old Mac files end their lines with a bare CR, and so arrive as one line.
+function isOneRecord(text: string): boolean {
+  return closesItsBrackets(text) && !/}\s*\r\s*{/.test(text);
 }
 
 function parseRecord(path: string, text: string, line: number): NumberedRecord {

@@ -1,6 +1,6 @@
 import { atLine, InputError } from "../common/errors.js";
-import { parseJson } from "../common/json.js";
-import { readLines } from "../common/lines.js";
+import { closesItsBrackets, parseJson } from "../common/json.js";
+import { type Line, readLines } from "../common/lines.js";
 import { checkHeader, checkRecord, NotALogError } from "./check-record.js";
 import { History } from "./history.js";
 import type { CallRecord, MapRecord } from "./records.js";
@@ -31,14 +31,14 @@ export function readLog(path: string, onCall?: (call: CallRecord) => void): Read
     );
   };
 
-  for (const { text, number } of readLines(path)) {
+  for (const { text, number, ended } of readLines(path)) {
     if (torn) throw atLine(torn.error, path, torn.line);
     let value: unknown;
     let line = number;
     try {
       value = parseJson(text);
     } catch (error) {
-      if (!couldBeTorn(text, history !== undefined)) throw atLine(error, path, number);
+      if (!couldBeTorn({ text, number, ended }, history !== undefined)) throw atLine(error, path, number);
       torn = { line: number, error };
       continue;
     }
@@ -69,8 +69,9 @@ export function readLog(path: string, onCall?: (call: CallRecord) => void): Read
   return { history, records: seq - maps.length, tornFrom: maps[0]?.line ?? torn?.line };
 }
 
-// Resuming cuts a torn line off, so a stranger's file must never pass for a torn header.
-function couldBeTorn(text: string, afterHeader: boolean): boolean {
+// Resuming cuts a torn line off, so neither an edited record nor a stranger's file may pass for one.
+function couldBeTorn({ text, ended }: Line, afterHeader: boolean): boolean {
+  if (closesItsBrackets(text)) return false;
   const opening = '{"seq":0,"type":"header"';
-  return afterHeader || opening.startsWith(text) || text.startsWith(opening);
+  return afterHeader ? !ended || text[0] === "{" : opening.startsWith(text) || text.startsWith(opening);
 }

@@ -34,6 +34,7 @@ test.each([
   ["the budget", 2, '"budget":15', '"budget":99'],
   ["the episode", 6, '"episode":1', '"episode":2'],
   ["a line cut short", 6, /.{9}$/, ""],
+  ["the last line into bad JSON", 9, /}$/, ",}"],
   ["a newer format", 1, "forage-log/1", "forage-log/2"],
 ])("editing %s is reported with its line", async (_, line, from, to) => {
   const lines = await playedLog();
@@ -56,6 +57,10 @@ test("removing or doubling any line but the last is reported with its line", asy
       expect.stringContaining(`line ${index + 2}:`),
     ]);
   }
+});
+
+test("a log joined into one line is an error, and not a torn header that resuming would remove", async () => {
+  expect(evaluate([(await playedLog()).join("\r")]).errors).toEqual([expect.stringContaining("line 1:")]);
 });
 
 test("wording is not checked", async () => {
