@@ -26,7 +26,7 @@ export class Seat {
   ) {
     const store = new SessionStore(logDir, setup);
     this.connection = { store, condition: setup.condition, ownSession: name, confined: true };
-    this.transcriptPath = join(logDir, `${name}.transcript.ndjson`);
+    this.transcriptPath = transcriptPathOf(logDir, name);
   }
 
   get header(): HeaderRecord {
@@ -85,4 +85,8 @@ export class Seat {
   private get session(): Session {
     return this.connection.store.open(this.name);
   }
+}
+
+export function transcriptPathOf(logDir: string, session: string): string {
+  return join(logDir, `${session}.transcript.ndjson`);
 }

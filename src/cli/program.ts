@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   evaluate: () => import("./evaluate.js"),
 
   run: () => import("./run.js"),
+  worker: () => import("./worker.js"),
 
   generate: () => import("./generate.js"),
 

@@ -6,6 +6,7 @@ import { INTERRUPTED, type Job } from "../run/job.js";
 import { type PlayOptions, playPending } from "../run/play-pending.js";
 import type { Pending } from "../run/survey.js";
 import { showProgress } from "./run-progress.js";
+import { withoutEchoes } from "./run-queue.js";
 
 const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -45,7 +46,12 @@ export async function playWatched(
   };
 
   for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
-  const spent = await playPending(pending, folder, { ...limits, stop: stop.signal, onEnd }).finally(() => {
+  const spent = await playPending(pending, folder, {
+    ...limits,
+    stop: stop.signal,
+    tell: withoutEchoes(progress.tell),
+    onEnd,
+  }).finally(() => {
     progress.stop();
     for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
   });

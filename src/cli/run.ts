@@ -13,6 +13,7 @@ import { evaluateSlots } from "../run/results.js";
 import { findPending, type Pending } from "../run/survey.js";
 import { addDesignFlags } from "./run-design.js";
 import { type Limits, playWatched } from "./run-play.js";
+import { remoteOf } from "./run-queue.js";
 import { addExamples, print, reportProblems, say } from "./terminal.js";
 
 const MAX_JOBS = 1024;
@@ -25,6 +26,7 @@ interface RunFlags {
   format: string;
   tokenBudget?: string;
   dryRun?: boolean;
+  queue?: string;
 }
 
 interface Survey {
@@ -50,6 +52,10 @@ export function define(command: Command): void {
     .option("--jobs <n>", "episodes at once (default: a baseline on each core, and 1 of any other agent)")
     .option("--format <name>", "table, json, jsonl or csv", "table")
     .option("--token-budget <n>", "stop once the folder's runs have spent this many tokens, in and out")
+    .option(
+      "--queue <url>",
+      'play on workers (see "forage worker"), through this Redis or Valkey; --jobs then limits each agent across them all',
+    )
     .option("--dry-run", "list what would be played, with a rough token count, and stop");
   const designOf = addDesignFlags(command);
   command.action((flags) => run(designOf(flags), flags));
@@ -68,6 +74,7 @@ async function run(design: Design, flags: RunFlags): Promise<void> {
     jobs: flags.jobs === undefined ? undefined : wholeNumber("--jobs", flags.jobs, 1, MAX_JOBS),
     tokenBudget:
       flags.tokenBudget === undefined ? undefined : wholeNumber("--token-budget", flags.tokenBudget, 1),
+    remote: await remoteOf(flags),
   };
   if (flags.out === "") throw new InputError("--out is empty. Name a folder.");
   const arms = await resolveArms(design);

@@ -85,7 +85,8 @@ function scoreEpisode(
   }
   // A runner closes every episode that its agent leaves open, so this one's runner was itself stopped.
   else if (run && !ending && episode.status === "open") row.fault = "interrupted";
-  if (run && run.attempt > 1) row.attempt = run.attempt;
+  const attempt = episode.notedAttempt ?? run?.attempt ?? 1;
+  if (attempt > 1) row.attempt = attempt;
 
   const planned = run ? { all: run.planned } : suite.size === null ? undefined : { each: suite.size };
   return {

@@ -46,6 +46,11 @@ export class Episode extends Playthrough {
     return this.status === "open" && (this.ending === undefined || this.ending.fault === true);
   }
 
+  /** Which try this is, if it went on in the same log after its worker was lost. */
+  get notedAttempt(): number | undefined {
+    return this.notes.map(({ attempt }) => attempt).findLast((attempt) => typeof attempt === "number");
+  }
+
   /** Takes in what only a runner knows. */
   annotate(record: EndRecord | UsageRecord | NoteRecord): void {
     if (record.type === "note") this.notes.push(record.note);

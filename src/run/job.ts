@@ -48,7 +48,7 @@ export async function playJob(
   }
 }
 
-function takeSeat(job: Job, { settings }: Agent, logDir: string, onSpend: SpendListener | undefined): Seat {
+export function takeSeat(job: Job, { settings }: Agent, logDir: string, onSpend?: SpendListener): Seat {
   const { session, agent, condition, suite, map, seed, replicate, planned, attempt } = job;
   const setup = {
     agent: agent.label,

@@ -85,7 +85,7 @@ export function slotsOf(arms: readonly PlannedArm[]): Slot[] {
   return slots;
 }
 
-export function sessionOf({ name }: Slot, attempt: number): string {
+export function sessionOf({ name }: Pick<Slot, "name">, attempt: number): string {
   return attempt === 1 ? name : `${name}-${attempt}`;
 }
 
@@ -103,4 +103,10 @@ export function jobOf(slot: Slot, attempt: number): Job {
     planned: maps.length * repeats,
     attempt,
   };
+}
+
+/** The same episode, from its start and in a log of its own. */
+export function nextAttempt(job: Job): Job {
+  const attempt = job.attempt + 1;
+  return { ...job, attempt, session: sessionOf({ name: job.session.replace(/-\d+$/, "") }, attempt) };
 }

@@ -1,5 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
+import type { AgentSpec } from "../agents/registry.js";
+import { groupBy } from "../common/group-by.js";
 import type { Ending } from "../log/records.js";
 import { dispatch, type Watcher } from "./dispatch.js";
 import { type Executor, inProcessExecutor } from "./executor.js";
@@ -11,6 +13,17 @@ import { closeAttempt, type Pending, tokensIn, tokensSpent } from "./survey.js";
 /** A thread takes about as long to start as this many episodes do to play. */
 const EPISODES_WORTH_A_THREAD = 50;
 
+export interface RemoteOptions {
+  agent: AgentSpec;
+  logDir: string;
+  /** The agent's episodes at once, across all workers. */
+  limit: number | undefined;
+  tell(message: string): void;
+}
+
+/** Opens an executor that has one agent's jobs played elsewhere. */
+export type Remote = (options: RemoteOptions) => Promise<Executor>;
+
 export interface PlayOptions {
   /** How many episodes to play at once. By default, a baseline on each core, and one of any other agent. */
   jobs: number | undefined;
@@ -18,14 +31,15 @@ export interface PlayOptions {
   stop: AbortSignal;
   onEnd(job: Job, ending: Ending): void;
   /** Takes every job, in place of this machine's threads and process. */
-  remote?: () => Promise<Executor>;
+  remote?: Remote;
+  tell(message: string): void;
 }
 
 /** Plays what is left of a run. Returns the tokens that the folder has spent, if that is what stopped it. */
 export async function playPending(
   pending: readonly Pending[],
   folder: RunFolder,
-  { jobs, tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote }: PlayOptions,
+  { jobs, tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote, tell }: PlayOptions,
 ): Promise<number | undefined> {
   const { logDir } = folder;
   mkdirSync(logDir, { recursive: true });
@@ -49,12 +63,32 @@ export async function playPending(
       await executor.close();
     }
   };
-  // Baselines are quick and free: they go first, and no token budget holds them back.
-  const baselines = pending.filter(({ slot }) => slot.arm.spec.kind === "baseline");
-  const others = pending.filter(({ slot }) => slot.arm.spec.kind !== "baseline");
-  await play(baselines, remote ?? (() => baselineExecutor(logDir, baselines.length, jobs)), stop);
-  const here = async (): Promise<Executor> => inProcessExecutor(logDir, jobs ?? 1);
-  await play(others, remote ?? here, AbortSignal.any([stop, overBudget.signal]));
+  if (remote) {
+    // Every agent at once, so that one which no worker offers holds up no other.
+    const failed = new AbortController();
+    const parts = groupBy(pending, ({ slot }) => `${slot.arm.spec.kind}:${slot.arm.spec.name}`);
+    await Promise.all(
+      parts.map((part) => {
+        const agent = part[0]!.slot.arm.spec;
+        const signal = AbortSignal.any([
+          stop,
+          failed.signal,
+          ...(agent.kind === "baseline" ? [] : [overBudget.signal]),
+        ]);
+        return play(part, () => remote({ agent, logDir, limit: jobs, tell }), signal).catch((error) =>
+          failed.abort(error),
+        );
+      }),
+    );
+    failed.signal.throwIfAborted();
+  } else {
+    // Baselines are quick and free: they go first, and no token budget holds them back.
+    const baselines = pending.filter(({ slot }) => slot.arm.spec.kind === "baseline");
+    const others = pending.filter(({ slot }) => slot.arm.spec.kind !== "baseline");
+    await play(baselines, () => baselineExecutor(logDir, baselines.length, jobs), stop);
+    const here = async (): Promise<Executor> => inProcessExecutor(logDir, jobs ?? 1);
+    await play(others, here, AbortSignal.any([stop, overBudget.signal]));
+  }
   return overBudget.signal.aborted ? spent : undefined;
 }
 

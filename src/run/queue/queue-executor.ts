@@ -1,0 +1,76 @@
+import { statSync } from "node:fs";
+import { hostname } from "node:os";
+import { createAgent } from "../../agents/registry.js";
+import { digest } from "../../common/digest.js";
+import type { Ending } from "../../log/records.js";
+import type { Executor } from "../executor.js";
+import { INTERRUPTED, type Job, type SpendListener, takeSeat } from "../job.js";
+import { nextAttempt } from "../plan.js";
+import type { RemoteOptions } from "../play-pending.js";
+import { Channel } from "./channel.js";
+import { readFiles } from "./episode-files.js";
+import { Errand } from "./errand.js";
+import { agentName, queueNameOf } from "./names.js";
+import { orderOf } from "./order.js";
+import type { QueueServer } from "./queue-server.js";
+import { Switchboard } from "./switchboard.js";
+
+/** How many of an agent's jobs are in the queue at a time, when nothing else limits them. */
+const WINDOW = 1024;
+/** An episode that kills each worker that takes it must not go on to kill them all, again and again. */
+const MOST_LOSSES = 4;
+const WORKER_LOST: Ending = { reason: "worker_lost", fault: true };
+
+/** Has one agent's jobs played by workers. The run's folder is the only record: the queue just carries. */
+export async function queueExecutor(
+  server: QueueServer,
+  { agent, logDir, limit, tell }: RemoteOptions,
+): Promise<Executor> {
+  const queue = queueNameOf(agent);
+  // The same after a restart, so that the new process at once withdraws the jobs of the one that died.
+  const { dev, ino } = statSync(logDir);
+  const run = digest([hostname(), logDir, dev, ino, queue]);
+  const channel = await Channel.open(server, queue, run, limit);
+  server.narrate(channel.redis, tell);
+  const switchboard = new Switchboard(server, channel, () =>
+    tell(
+      `Waiting for a worker that offers ${agentName(agent)}. Start one with "forage worker --queue URL --agent …".`,
+    ),
+  );
+
+  const play = async (first: Job, signal: AbortSignal, onSpend: SpendListener): Promise<Ending> => {
+    let job = first;
+    for (let trips = 0, losses = 0; ; trips++) {
+      const errand = new Errand(job, logDir, onSpend);
+      const order = await orderOf(run, job, readFiles(logDir, job));
+      const fate = await switchboard.send(errand, order, trips > 0, signal);
+      if (typeof fate !== "string") return fate;
+      if (signal.aborted && fate !== "lost") return INTERRUPTED;
+      if (fate === "unstarted") continue;
+      const isLast = signal.aborted || (fate === "lost" && ++losses === MOST_LOSSES);
+      const next = await afterBreak(job, logDir, signal.aborted ? INTERRUPTED : WORKER_LOST, isLast);
+      if ("reason" in next) return next;
+      if (fate === "lost")
+        tell(`warning: The worker ${errand.worker} has gone silent. Its jobs go to others.`);
+      job = next;
+    }
+  };
+  return { width: limit ?? WINDOW, play, close: () => switchboard.close() };
+}
+
+/** Records that a job broke off, and returns it as it goes out again, or else its ending. */
+async function afterBreak(job: Job, logDir: string, fault: Ending, isLast: boolean): Promise<Job | Ending> {
+  const agent = await createAgent(job.agent, job.flags, job.condition);
+  const seat = takeSeat(job, agent, logDir);
+  try {
+    const { ending, notedAttempt = job.attempt } = seat.episode;
+    if (ending && !ending.fault) return ending;
+    if (!ending) seat.end(fault);
+    if (isLast) return fault;
+    if (agent.afterInterruption === "restart") return nextAttempt(job);
+    seat.note({ attempt: notedAttempt + 1 });
+    return job;
+  } finally {
+    seat.leave();
+  }
+}

@@ -1,0 +1,248 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { evaluateRows, forage, startForage } from "../support/cli.js";
+import { fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
+import { eventually } from "../support/http.js";
+import { startMockModel, TURN_USAGE } from "../support/mock-model.js";
+import { freePort, REDIS, startRedis } from "../support/redis.js";
+
+const MODEL = ["--agent", "model:compatible/mock"];
+const TURN_TOKENS = TURN_USAGE.input + TURN_USAGE.output;
+
+/** Each takes as many turns as it is long. */
+const corridors = (...lengths) =>
+  suiteFile(
+    ...lengths.map((length) => ({
+      rows: [".".repeat(length + 1)],
+      start: [0, 0],
+      goal: "G",
+      tasks: { G: { at: [length, 0] } },
+    })),
+  );
+
+async function queue(options = undefined) {
+  const redis = await startRedis(options);
+  onTestFinished(redis.stop);
+  return redis;
+}
+
+async function mockModel(options = undefined) {
+  const mock = await startMockModel(options);
+  onTestFinished(mock.close);
+  return mock;
+}
+
+const hears = ({ output }, words) => eventually(() => expect(output.stderr).toMatch(words));
+
+async function worker(redis, args = [], key = "") {
+  const env = { FORAGE_API_KEY: key, TMPDIR: scratchDir() };
+  const started = startForage(["worker", "--queue", redis.url, ...args], { env });
+  await hears(started, /Ready for jobs/);
+  return started;
+}
+
+const modelWorker = (redis, mock, key = "") => worker(redis, [...MODEL, "--base-url", mock.url], key);
+
+async function rowsOf(done) {
+  const { code, stdout, stderr } = await done;
+  expect(code, stderr).toBe(0);
+  return fromJsonLines(stdout);
+}
+
+const scores = (rows) =>
+  rows.map(({ wall_seconds: _, attempt: __, ...row }) => row).sort((a, b) => a.id.localeCompare(b.id));
+
+const everythingIn = (dir) =>
+  readdirSync(dir, { recursive: true })
+    .map((name) => join(dir, name))
+    .filter((path) => statSync(path).isFile())
+    .map((path) => readFileSync(path, "utf8"))
+    .join("");
+
+describe.skipIf(!REDIS)("with a queue's server", () => {
+  test("a worker killed, the server wiped and the run killed: each episode once, scored as in a local run", async () => {
+    const redis = await queue();
+    // Turns are let through by hand, so that each fault finds episodes under way.
+    let turnsAllowed = 0;
+    const mock = await mockModel({
+      async script({ key, step }) {
+        if (key === "doomed-worker") return step === 0 ? undefined : { fault: "hang" };
+        while (turnsAllowed <= 0) await sleep(20);
+        turnsAllowed -= 1;
+      },
+    });
+    onTestFinished(() => {
+      turnsAllowed = Number.POSITIVE_INFINITY;
+    });
+    const allow = async (turns) => {
+      turnsAllowed = turns;
+      await eventually(() => expect(turnsAllowed).toBe(0));
+    };
+    const out = scratchDir();
+    const design = ["run", ...MODEL, "--suite", corridors(3, 4, 5, 6, 7, 8, 9, 10, 11), "--format", "jsonl"];
+    const command = [...design, "--out", out, "--queue", redis.url];
+
+    const victim = await modelWorker(redis, mock, "doomed-worker");
+    const first = startForage(command);
+    await eventually(() => expect(everythingIn(join(out, "logs"))).toMatch('"steps"'));
+    await Promise.all([modelWorker(redis, mock), modelWorker(redis, mock)]);
+    victim.child.kill("SIGKILL");
+    await allow(12);
+    await hears(first, /gone silent/);
+
+    await redis.stop();
+    await hears(first, /out of reach/);
+    await queue({ port: redis.port });
+    await allow(24);
+
+    first.child.kill("SIGKILL");
+    await first.done;
+    turnsAllowed = Number.POSITIVE_INFINITY;
+    const rows = await rowsOf(forage(command));
+
+    const local = await rowsOf(forage([...design, "--out", scratchDir(), "--base-url", mock.url]));
+    expect(scores(rows)).toEqual(scores(local));
+    expect(scores(await evaluateRows(out))).toEqual(scores(local));
+    expect(rows.find(({ map_id }) => map_id === "map-1").attempt).toBeGreaterThanOrEqual(2);
+    expect(readdirSync(join(out, "logs")).filter((name) => name.endsWith(".ndjson"))).toHaveLength(9);
+  });
+
+  test("each worker gets only its own agents' jobs, a run says what it waits for, and no password is written", async () => {
+    const redis = await queue({ password: "open/sesame" });
+    const mock = await mockModel();
+    const out = scratchDir();
+    const design = ["run", "--suite", corridors(2, 3), "--format", "jsonl", "--queue", redis.url];
+    const prompt = ["--prompt-file", scratchFile("prompt.txt", "Be brave."), "--extra-body", '{"top_p":0.5}'];
+    const run = startForage([
+      ...design,
+      ...MODEL,
+      "--agent",
+      "r=baseline:random_walk",
+      ...prompt,
+      "--out",
+      out,
+    ]);
+
+    const workers = [await modelWorker(redis, mock)];
+    await hears(run, /Waiting for a worker that offers baseline:random_walk/);
+    await eventually(() => expect(mock.requests).toHaveLength(5));
+    expect(mock.requests[0].body.top_p).toBe(0.5);
+    expect(JSON.stringify(mock.requests[0].body)).toMatch("Be brave.");
+    workers.push(await worker(redis));
+    expect(await rowsOf(run.done)).toHaveLength(4);
+
+    for (const { child } of workers) child.kill("SIGTERM");
+    const ends = await Promise.all(workers.map(({ done }) => done));
+    if (process.platform !== "win32") {
+      for (const end of ends)
+        expect(end).toMatchObject({ code: 0, stderr: expect.stringMatching("after 2 episodes") });
+    }
+    const wrong = await forage(["worker", "--queue", redis.url.replace("open", "shut")]);
+    expect(wrong).toMatchObject({ code: 1, stderr: expect.stringMatching("password is missing or wrong") });
+    expect(JSON.stringify([everythingIn(out), run.output, ends, wrong])).not.toMatch("sesame");
+  });
+
+  test("--jobs holds across workers and runs, and a worker's bad key stops a run", async () => {
+    const redis = await queue();
+    let [atOnce, most, isKeyGood] = [0, 0, true];
+    const mock = await mockModel({
+      async script() {
+        if (!isKeyGood) return { fault: "bad_key" };
+        most = Math.max(most, ++atOnce);
+        await eventually(() => expect(most).toBeGreaterThan(1));
+        await sleep(100);
+        atOnce -= 1;
+      },
+    });
+    const args = [...MODEL, "--base-url", mock.url, "--jobs", "3"];
+    await Promise.all([worker(redis, args, "the-workers-key"), worker(redis, args, "the-workers-key")]);
+    const design = [
+      "run",
+      ...MODEL,
+      "--suite",
+      corridors(2, 3, 4, 5),
+      "--format",
+      "jsonl",
+      "--queue",
+      redis.url,
+    ];
+    const run = () => forage([...design, "--jobs", "2", "--out", scratchDir()]);
+
+    for (const rows of await Promise.all([rowsOf(run()), rowsOf(run())])) expect(rows).toHaveLength(4);
+    expect(most).toBe(2);
+
+    isKeyGood = false;
+    const { code, stderr } = await run();
+    expect(code).not.toBe(0);
+    expect(stderr).toMatch(/error: On the worker .*FORAGE_API_KEY/);
+    expect(stderr).not.toMatch("the-workers-key");
+  });
+
+  test("a token budget stops the workers, and the episode goes on elsewhere from the same move", async () => {
+    const redis = await queue();
+    let hangFrom = 3;
+    const mock = await mockModel({
+      script: ({ step }) => (step >= hangFrom ? { fault: "hang" } : undefined),
+    });
+    const first = await modelWorker(redis, mock);
+    const out = scratchDir();
+    const command = [
+      "run",
+      ...MODEL,
+      "--suite",
+      corridors(8),
+      "--format",
+      "jsonl",
+      "--queue",
+      redis.url,
+      "--out",
+      out,
+    ];
+
+    const capped = await forage([...command, "--token-budget", String(3 * TURN_TOKENS)]);
+    expect(capped).toMatchObject({ code: 1, stderr: expect.stringMatching("321 tokens spent") });
+    expect(await evaluateRows(out)).toMatchObject([{ steps: 3, fault: "interrupted" }]);
+
+    hangFrom = 5;
+    const run = startForage(command);
+    await eventually(() => expect(mock.requests.at(-1).step).toBe(5));
+    first.child.kill("SIGTERM");
+    await first.done;
+    hangFrom = Number.POSITIVE_INFINITY;
+    await modelWorker(redis, mock);
+    expect(await rowsOf(run.done)).toMatchObject([
+      { success: true, steps: 8, attempt: 2, input_tokens: 800 },
+    ]);
+    expect(mock.requests.filter(({ step }) => step === 0)).toHaveLength(1);
+    expect(logsIn(out)).toHaveLength(1);
+  });
+});
+
+test("a queue that cannot be used is a clear error that keeps the password to itself", async () => {
+  const run = ["run", "--agent", "baseline:random_walk", "--out", scratchDir(), "--queue"];
+  const [away, wrong] = await Promise.all([
+    forage([...run, `redis://:sesame@127.0.0.1:${await freePort()}`]),
+    forage(["worker", "--queue", "redis://:sesame#@127.0.0.1"]),
+  ]);
+  expect(away).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/127.0.0.1:\d+ cannot be used: nothing listens/),
+  });
+  expect(wrong).toMatchObject({ code: 2, stderr: expect.stringMatching("--queue must be a URL") });
+  expect(away.stderr + wrong.stderr).not.toMatch("sesame");
+});
+
+test("a run without --queue loads neither BullMQ nor its client", async () => {
+  const spy = scratchFile(
+    "spy.cjs",
+    'process.on("exit", () => console.error("loaded:", Object.keys(require.cache).some((path) => /bullmq|ioredis/.test(path))));',
+  );
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(spy)}` };
+  const run = ["run", "--agent", "baseline:random_walk", "--limit", "1", "--out", scratchDir()];
+  expect((await forage(run, { env })).stderr).toMatch("loaded: false");
+  expect((await forage([...run, "--queue", "redis://127.0.0.1", "--dry-run"], { env })).stderr).toMatch(
+    "loaded: true",
+  );
+});
