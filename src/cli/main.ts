@@ -13,7 +13,8 @@ process.stdout.on("error", (error) => {
 process.stderr.on("error", () => {});
 
 try {
-  await (await createProgram(process.argv[2])).parseAsync();
+  // Left to guess, commander misreads the arguments under the Electron that runs desktop bundles.
+  await (await createProgram(process.argv[2])).parseAsync(process.argv);
 } catch (error) {
   process.exitCode = report(error);
 }
