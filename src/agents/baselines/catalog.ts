@@ -52,12 +52,12 @@ const CATALOG = new Map<string, Entry>([
   ],
 ]);
 
-/** Reads what follows `baseline:`. */
 /** The names of those that take no parameter. */
 export const PLAIN_BASELINES: readonly string[] = [...CATALOG].flatMap(([name, { parameters }]) =>
   parameters ? [] : [name],
 );
 
+/** Reads what follows `baseline:`. */
 export function findBaseline(text: string, world: WorldName): Baseline {
   const [name = "", ...values] = text.trim().toLowerCase().split(":");
   const entry = CATALOG.get(name);
