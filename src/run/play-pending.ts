@@ -98,7 +98,7 @@ async function baselineExecutor(
   jobs: number | undefined,
 ): Promise<Executor> {
   const worthwhile = Math.min(availableParallelism(), Math.ceil(episodes / EPISODES_WORTH_A_THREAD));
-  const threads = Math.min(jobs ?? worthwhile, episodes, 2 * Math.max(2, availableParallelism()));
+  const threads = Math.min(jobs ?? worthwhile, episodes, 2 * availableParallelism());
   if (threads === 1) return inProcessExecutor(logDir, 1);
   return (await import("./threads.js")).threadExecutor(logDir, threads);
 }

@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeF
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { STRATEGY_SENTENCES } from "../../src/session/wording.js";
 import { evaluateRows, forage, ROOT } from "../support/cli.js";
 import { logsIn, recordsOf, scratchDir, suiteFile } from "../support/files.js";
 import { CAREFUL, corridor, mockAgent, RANDOM, runFolder } from "./support.js";
@@ -167,6 +168,11 @@ describe("the manifest", () => {
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining(message) });
     expect(readFileSync(join(out, "run.json"), "utf8")).toBe(text);
   });
+});
+
+test("the manual prints the strategy sentences as agents get them", () => {
+  const page = readFileSync(join(ROOT, "docs", "experiments.md"), "utf8");
+  for (const sentence of Object.values(STRATEGY_SENTENCES)) expect(page).toContain(sentence);
 });
 
 describe("bad usage", () => {
