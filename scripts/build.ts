@@ -24,6 +24,7 @@ const LOADED_ON_DEMAND = [
 const ENTRY_POINTS = {
   forage: "src/cli/main.ts",
   index: "src/index.ts",
+  reaper: "src/agents/process/reaper.ts",
   "run-thread": "src/run/thread.ts",
 };
 

@@ -23,6 +23,8 @@ export interface Agent {
    * aborts, it ends whatever it started and returns a fault.
    */
   play(seat: Seat, signal: AbortSignal): Promise<Ending>;
+  /** The ending of an episode whose runner was killed, if its log and transcript already decide it. */
+  review?(logDir: string, session: string): Ending | undefined;
 }
 
 /** Makes an agent from what follows `KIND:` in its name. Bad flags are refused here, with no side effects. */

@@ -7,11 +7,12 @@ import type { Agent, AgentFactory, AgentFlags } from "./agent.js";
 export const AGENT_KINDS = ["baseline", "model", "assistant", "command"] as const;
 
 // Each kind is loaded when it is first used: the model libraries alone take longer than a baseline's run.
-const FACTORIES: Partial<Record<(typeof AGENT_KINDS)[number], () => Promise<AgentFactory>>> = {
+const FACTORIES: Record<(typeof AGENT_KINDS)[number], () => Promise<AgentFactory>> = {
   baseline: async () => (await import("./baselines/baseline.js")).createBaseline,
 
   model: async () => (await import("./model/model-agent.js")).createModelAgent,
-  // assistant, command
+  assistant: async () => (await import("./assistant/assistant-agent.js")).createAssistant,
+  command: async () => (await import("./command/command-agent.js")).createCommandAgent,
 };
 
 /** `[LABEL=]KIND:NAME`, taken apart. */
@@ -46,5 +47,5 @@ export async function createAgent(
   flags: AgentFlags,
   condition: Condition,
 ): Promise<Agent> {
-  return (await FACTORIES[kind]!())(name, flags, condition);
+  return (await FACTORIES[kind]())(name, flags, condition);
 }

@@ -2,6 +2,7 @@ import type { Agent, AgentFlags } from "../agents/agent.js";
 import { type AgentSpec, createAgent } from "../agents/registry.js";
 import { Seat } from "../agents/seat.js";
 import type { Condition } from "../log/condition.js";
+
 import { type Ending, PLAYED_OUT, type RunRecord, type SuiteRecord, type Usage } from "../log/records.js";
 import type { ForageMap } from "../world/map.js";
 
@@ -40,9 +41,10 @@ export async function playJob(
   try {
     const { ending, isOpen } = seat.episode;
     if (ending && !ending.fault) return ending;
-    if (isOpen) return await playOpenEpisode(job, agent, seat, signal);
-    seat.end({ reason: PLAYED_OUT });
-    return { reason: PLAYED_OUT };
+    const reviewed = agent.review?.(logDir, job.session);
+    if (isOpen && !reviewed) return await playOpenEpisode(job, agent, seat, signal);
+    seat.end(reviewed ?? { reason: PLAYED_OUT });
+    return reviewed ?? { reason: PLAYED_OUT };
   } finally {
     seat.leave();
   }

@@ -24,6 +24,9 @@ export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[
     const episode = path === undefined ? undefined : readLog(path).history?.episodes[0];
     if (episode?.ending && !episode.ending.fault) return [];
     if (!episode || slot.arm.agent.afterInterruption === "continue") return [{ slot, attempt }];
+    // A result that only lacks its `end` record is kept, or a kill would give the agent a second try.
+    const reviewed = episode.ending ? undefined : slot.arm.agent.review?.(folder.logDir, session);
+    if (reviewed && !reviewed.fault) return [{ slot, attempt }];
     return [{ slot, attempt: attempt + 1, unclosed: episode.ending ? undefined : session }];
   });
 }

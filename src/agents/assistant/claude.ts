@@ -1,0 +1,94 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Usage } from "../../log/records.js";
+import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
+import { objectIn } from "../process/transcript.js";
+import { type Account, tokens } from "./account.js";
+import type { Event, Program } from "./program.js";
+import { hasVariable, only, readSettings, type Settings } from "./user-settings.js";
+
+const LOGIN_VARIABLES = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*))$/;
+const CARRIED = /^(env|model|modelOverrides|effortLevel|apiKeyHelper|(aws|gcp)\w+|forceLogin\w+)$/;
+const OWN_TOOLS = "Bash,PowerShell,Read,Write,Edit,Glob,Grep,WebFetch,WebSearch,Agent";
+
+const ISOLATION = {
+  CLAUDE_CODE_DISABLE_CLAUDE_MDS: "1",
+  CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+  DISABLE_AUTOUPDATER: "1",
+  ENABLE_TOOL_SEARCH: "false",
+};
+
+/** Claude Code keeps its own home, since its login may lie in a keychain under that folder's name. */
+export const claude: Program = {
+  npmPackage: "@anthropic-ai/claude-code",
+  loginAdvice: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
+  toolPrefix: `mcp__${SERVER_NAME}__`,
+
+  async lacksLogin(stage) {
+    const { env, apiKeyHelper } = userSettings();
+    if (hasVariable(LOGIN_VARIABLES) || apiKeyHelper || Object.keys(only(env, LOGIN_VARIABLES)).length > 0) {
+      return false;
+    }
+    const { stdout } = await stage.ask({ command: "claude", args: ["auth", "status"] });
+    return objectIn(stdout)?.loggedIn === false;
+  },
+
+  async prepare({ stage, server, model, allowTools }) {
+    const carried = userSettings();
+    // Variables in the settings win over those of the process.
+    const settings = { ...carried, env: { ...carried.env, ...ISOLATION } };
+    const flags = [
+      ["--output-format", "stream-json", "--verbose"],
+      ["--mcp-config", stage.write("mcp.json", mcpServersOf(server)), "--strict-mcp-config"],
+      ["--setting-sources", "", "--settings", stage.write("settings.json", settings)],
+      ["--disable-slash-commands", "--permission-mode", "dontAsk"],
+      ["--allowedTools", `mcp__${SERVER_NAME}${allowTools ? `,${OWN_TOOLS}` : ""}`],
+      allowTools ? [] : ["--tools", ""],
+      model ? ["--model", model] : [],
+    ].flat();
+    return {
+      carried,
+      // With CLAUDECODE, it would take itself for part of the session that started forage.
+      env: { ...ISOLATION, CLAUDECODE: undefined },
+      args: (prompt, conversation) => [
+        "-p",
+        prompt,
+        ...flags,
+        ...(conversation ? ["--resume", conversation] : []),
+      ],
+    };
+  },
+
+  readEvent(event, account) {
+    if (event.subtype === "init") account.played(event.session_id, event.model);
+    else if (event.subtype === "api_retry") account.failed(event.error, event.error_status);
+    else if (event.type === "result") readResult(event, account);
+    else if (event.message) readMessage(event.message, account);
+  },
+};
+
+function userSettings(): Settings {
+  const home = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+  return only(readSettings(join(home, "settings.json")), CARRIED);
+}
+
+// A sub-agent's messages come in the same stream, and are read alike.
+function readMessage({ id, content, usage }: Event, account: Account): void {
+  if (usage) account.responded(tokensOf(usage), id);
+  for (const block of Array.isArray(content) ? content : []) {
+    if (/tool_use$/.test(block?.type)) account.called(block.name, block.id);
+    else if (block?.is_error) account.refused(block.tool_use_id);
+  }
+}
+
+function readResult(event: Event, account: Account): void {
+  account.played(event.session_id);
+  if (event.usage) account.totalled(tokensOf(event.usage));
+  if (event.is_error) account.failed(event.result ?? event.errors ?? event.subtype, event.api_error_status);
+  else account.recovered();
+}
+
+function tokensOf(usage: Event): Usage {
+  const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens: cached, output_tokens } = usage;
+  return tokens([input_tokens, cache_creation_input_tokens, cached], [cached], [output_tokens]);
+}

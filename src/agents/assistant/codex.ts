@@ -1,0 +1,140 @@
+import type { Usage } from "../../log/records.js";
+import { SERVER_NAME } from "../../mcp/config/server-command.js";
+import { objectIn } from "../process/transcript.js";
+import { type Account, tokens } from "./account.js";
+import { asFlags, prepareHome, userConfig, userHas } from "./codex-home.js";
+import { recordsUnder } from "./own-records.js";
+import type { Event, Program, Request } from "./program.js";
+import { hasVariable } from "./user-settings.js";
+
+const LOGIN_VARIABLES = /^(OPENAI_(API_KEY|BASE_URL)|CODEX_(API_KEY|ACCESS_TOKEN))$/;
+
+const EXTRAS = "apps plugins hooks memories goals tool_suggest shell_snapshot unbounded_connection_retries";
+const TOOL_FEATURES =
+  "shell_tool unified_exec view_image image_generation browser_use computer_use multi_agent multi_agent_v2 sleep_tool";
+
+const switchedOff = (features: string): Record<string, boolean> =>
+  Object.fromEntries(features.split(" ").map((feature) => [feature, false]));
+
+const ISOLATED = {
+  features: switchedOff(EXTRAS),
+  skills: { include_instructions: false, bundled: { enabled: false } },
+  check_for_update_on_startup: false,
+  approval_policy: "never",
+  sandbox_mode: "workspace-write",
+};
+
+const WITHOUT_TOOLS = {
+  ...ISOLATED,
+  features: switchedOff(`${EXTRAS} ${TOOL_FEATURES}`),
+  tools: { update_plan: { enabled: false }, experimental_request_user_input: { enabled: false } },
+  web_search: "disabled",
+  sandbox_mode: "read-only",
+};
+
+/** No setting turns off file patches, scripts or sub-agents: each model's entry in the catalog asks for them. */
+const NO_MODEL_TOOLS = {
+  apply_patch_tool_type: null,
+  tool_mode: null,
+  multi_agent_version: null,
+  experimental_supported_tools: [],
+  supports_search_tool: false,
+};
+
+const SPEECH = new Set(["agent_message", "reasoning", "error"]);
+
+export const codex: Program = {
+  npmPackage: "@openai/codex",
+  loginAdvice: 'Run "codex login", or set CODEX_API_KEY.',
+  toolPrefix: `mcp__${SERVER_NAME}__`,
+
+  async lacksLogin(stage) {
+    const { model_provider, openai_base_url } = userConfig();
+    const hasFile = userHas("auth.json") || userHas(".env");
+    if (hasVariable(LOGIN_VARIABLES) || hasFile || model_provider || openai_base_url) return false;
+    const { stdout, stderr } = await stage.ask({ command: "codex", args: ["login", "status"] });
+    return /^not logged in/im.test(stdout + stderr);
+  },
+
+  async prepare(request) {
+    const { stage, server, model, allowTools } = request;
+    const carried = userConfig();
+    const { env, flags: homeFlags } = prepareHome(stage, {
+      ...carried,
+      ...(allowTools ? ISOLATED : WITHOUT_TOOLS),
+    });
+    const own = {
+      ...server,
+      required: true,
+      default_tools_approval_mode: "approve",
+      omit_tools_from: ["code_mode", "deferred"],
+    };
+    const settings = asFlags({
+      ...(!allowTools && (await bareCatalog(request, env))),
+      mcp_servers: { [SERVER_NAME]: own },
+    });
+    const flags = [
+      "--json",
+      "--skip-git-repo-check",
+      ...homeFlags,
+      ...settings,
+      ...(model ? ["--model", model] : []),
+    ];
+    return {
+      carried,
+      env,
+      args: (prompt, conversation) =>
+        conversation ? ["exec", "resume", ...flags, conversation, prompt] : ["exec", ...flags, prompt],
+    };
+  },
+
+  readEvent({ type, thread_id, item, usage, message, error }, account) {
+    if (type === "thread.started") account.played(thread_id);
+    else if (item) readItem(item, account);
+    else if (type === "error" || type === "turn.failed") {
+      const text = message ?? error?.message;
+      account.failed(text, Number(/status:? (\d{3})/.exec(text)?.[1]) || undefined);
+    } else if (type === "turn.completed") {
+      account.recovered();
+      // The sum runs on through a resumed conversation.
+      if (usage) account.totalled(tokensOf(usage), account.conversation);
+    }
+  },
+
+  readError(line, account) {
+    const tool = /unsupported (?:custom tool )?call: (\S+)/.exec(line)?.[1];
+    if (tool === undefined) return;
+    account.called(tool, line);
+    account.refused(line);
+  },
+
+  tokensOnFile(stage) {
+    const sums = recordsUnder(stage.path("home", "sessions")).map(
+      ({ payload }) => payload?.info?.total_token_usage,
+    );
+    return sums.filter(Boolean).slice(-1).map(tokensOf);
+  },
+};
+
+async function bareCatalog(
+  { stage, signal }: Request,
+  env: NodeJS.ProcessEnv,
+): Promise<Record<string, string>> {
+  const { stdout } = await stage.ask({ command: "codex", args: ["debug", "models"], env }, signal);
+  const models = objectIn(stdout)?.models;
+  // A version with no catalog still has its transcript checked.
+  if (!Array.isArray(models) || models.length === 0) return {};
+  const catalog = { models: models.map((model) => ({ ...model, ...NO_MODEL_TOOLS })) };
+  return { model_catalog_json: stage.write("models.json", catalog) };
+}
+
+// Every item but speech is a tool's doing, so a kind that a later version adds is not overlooked.
+function readItem({ id, type, server, tool }: Event, account: Account): void {
+  if (SPEECH.has(type)) return;
+  if (type !== "mcp_tool_call") account.called(type, id);
+  else account.called(/mcp_resource/.test(tool) ? tool : `mcp__${server}__${tool}`, id);
+}
+
+function tokensOf({ input_tokens, cached_input_tokens, output_tokens }: Event): Usage {
+  return tokens([input_tokens], [cached_input_tokens], [output_tokens]);
+}

@@ -1,0 +1,108 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
+import { type Account, tokens } from "./account.js";
+import { recordsUnder } from "./own-records.js";
+import type { Event, Program } from "./program.js";
+import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
+
+const LOGIN_VARIABLES =
+  /^(GEMINI_API_KEY|GOOGLE_(API_KEY|GENAI_USE_\w+|GEMINI_BASE_URL)|GEMINI_CLI_(USE_COMPUTE_ADC|SYSTEM_\w+)|CLOUD_SHELL)$/;
+const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env"];
+const SYSTEM_FOLDERS = [
+  "/etc/gemini-cli",
+  "/Library/Application Support/GeminiCli",
+  "C:\\ProgramData\\gemini-cli",
+];
+const TOOL_PREFIX = `mcp_${SERVER_NAME}_`;
+
+/** Gemini CLI always reads the GEMINI.md in its home, so it gets a scratch one with the user's login linked in. */
+export const gemini: Program = {
+  npmPackage: "@google/gemini-cli",
+  loginAdvice: 'Run "gemini" once and sign in, or set GEMINI_API_KEY.',
+  toolPrefix: TOOL_PREFIX,
+
+  async lacksLogin() {
+    const places = [...LOGIN_FILES.map((name) => inHome(".gemini", name)), inHome(".env"), ...SYSTEM_FOLDERS];
+    return (
+      !hasVariable(LOGIN_VARIABLES) &&
+      !userSettings().security?.auth?.selectedType &&
+      !places.some(existsSync)
+    );
+  },
+
+  async prepare({ stage, server, model, allowTools }) {
+    const user = userSettings();
+    const carried = only(user, /^(privacy|billing|modelConfigs)$/);
+    // Given a base URL and no choice of login, it picks one that it then refuses.
+    const needsChoice = process.env.GOOGLE_GEMINI_BASE_URL && !hasVariable(/^GOOGLE_GENAI_USE_/);
+    stage.write("home/.gemini/settings.json", {
+      ...carried,
+      ...mcpServersOf({ ...server, trust: true }),
+      security: { auth: { ...(needsChoice && { selectedType: "gemini-api-key" }), ...user.security?.auth } },
+      general: { ...only(user.general, /^maxAttempts$/), enableAutoUpdate: false },
+      // Otherwise it stops at the fifth equal move.
+      model: { ...only(user.model, /^name$/), disableLoopDetection: true },
+      ...(!allowTools && { tools: { core: [`${TOOL_PREFIX}*`] }, experimental: { enableAgents: false } }),
+      skills: { enabled: false },
+    });
+    linkFiles(inHome(".gemini"), stage.dir("home", ".gemini"), LOGIN_FILES);
+    linkFiles(inHome(), stage.dir("home"), [".env"]);
+    const flags = [
+      ["--output-format", "stream-json", "--allowed-mcp-server-names", SERVER_NAME],
+      allowTools ? ["--approval-mode", "yolo"] : [],
+      model ? ["--model", model] : [],
+    ].flat();
+    return {
+      carried,
+      env: { GEMINI_CLI_HOME: stage.dir("home"), GEMINI_CLI_TRUST_WORKSPACE: "true" },
+      args: (prompt, conversation) => [
+        "-p",
+        prompt,
+        ...flags,
+        ...(conversation ? ["--resume", conversation] : []),
+      ],
+    };
+  },
+
+  readEvent(event, account) {
+    if (event.type === "init") account.played(event.session_id);
+    else if (event.type === "tool_use") account.called(event.tool_name, event.tool_id);
+    else if (event.type === "tool_result" && event.status === "error") account.refused(event.tool_id);
+    else if (event.type === "result") readResult(event, account);
+  },
+
+  readError(line, account) {
+    const status = /^Attempt \d+ failed(?: with status (\d+))?/.exec(line);
+    if (status) account.failed(line, Number(status[1] ?? 503));
+  },
+
+  tokensOnFile(stage) {
+    // A message is written again each time that it changes.
+    const messages = recordsUnder(stage.path("home", ".gemini", "tmp")).filter((record) => record.tokens);
+    return [...new Map(messages.map((message) => [message.id, message.tokens])).values()].map(
+      ({ input, cached, output, thoughts }) => tokens([input], [cached], [output, thoughts]),
+    );
+  },
+};
+
+function inHome(...parts: string[]): string {
+  return resolve(join(process.env.GEMINI_CLI_HOME || homedir(), ...parts));
+}
+
+function userSettings(): Settings {
+  return readSettings(inHome(".gemini", "settings.json"));
+}
+
+function readResult({ status, error, stats }: Event, account: Account): void {
+  if (status === "error") account.failed(error?.message ?? "It gave no reason.");
+  else account.recovered();
+  if (!stats) return;
+  for (const [model, used] of Object.entries<Event>(stats.models ?? {})) {
+    if (used?.total_tokens > 0) account.played(undefined, model);
+  }
+  // Only the total includes the reasoning.
+  const output = Math.max(stats.output_tokens ?? 0, stats.total_tokens - stats.input_tokens || 0);
+  account.totalled(tokens([stats.input_tokens], [stats.cached], [output]));
+}

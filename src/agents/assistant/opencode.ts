@@ -1,0 +1,118 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { isObject } from "../../common/json.js";
+import { opencodeServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
+import { mapStrings } from "../model/secrets.js";
+import { type Account, tokens } from "./account.js";
+import type { Event, Program } from "./program.js";
+import { only, parseSettings, readSettings, type Settings } from "./user-settings.js";
+
+const CARRIED = /^(provider|model|small_model|(en|dis)abled_providers)$/;
+const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
+
+/** opencode keeps its login apart from its settings, so only the settings' folder is a scratch one. */
+export const opencode: Program = {
+  npmPackage: "opencode-ai",
+  loginAdvice: 'Run "opencode auth login", or set your provider\'s key variable.',
+  toolPrefix: `${SERVER_NAME}_`,
+
+  // Some of its models need no login, so only a request can tell.
+  async lacksLogin() {
+    userConfig();
+    return false;
+  },
+
+  async prepare({ stage, server, model, allowTools }) {
+    const carried = userConfig();
+    const permission = {
+      "*": allowTools ? "allow" : "deny",
+      question: "deny",
+      [`${SERVER_NAME}_*`]: "allow",
+    };
+    const config = {
+      ...carried,
+      ...opencodeServersOf(server),
+      agent: { [SERVER_NAME]: { mode: "primary", permission } },
+      share: "disabled",
+      autoupdate: false,
+    };
+    const flags = [
+      ["--format", "json", "--agent", SERVER_NAME, "--title", SERVER_NAME],
+      // It tells of a failed request that it will try again only in its log.
+      ["--print-logs", "--log-level", "ERROR"],
+      model ? ["--model", model] : [],
+    ].flat();
+    return {
+      carried,
+      env: {
+        XDG_CONFIG_HOME: stage.dir("config"),
+        OPENCODE_CONFIG: undefined,
+        OPENCODE_CONFIG_DIR: undefined,
+        OPENCODE_PERMISSION: undefined,
+        OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+        OPENCODE_DISABLE_PROJECT_CONFIG: "1",
+        OPENCODE_DISABLE_CLAUDE_CODE: "1",
+        OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
+      },
+      args: (prompt, conversation) => [
+        "run",
+        ...flags,
+        ...(conversation ? ["--session", conversation] : []),
+        prompt,
+      ],
+    };
+  },
+
+  readEvent({ type, sessionID, part, error }, account) {
+    account.played(sessionID);
+    if (type === "error") account.failed(`${error?.name}: ${error?.data?.message}`, error?.data?.statusCode);
+    else if (type === "tool_use" && part) {
+      account.called(part.tool, part.callID);
+      if (part.state?.status === "error") account.refused(part.callID);
+    } else if (type === "step_finish" && part) readStep(part, account);
+  },
+
+  readError(line, account) {
+    if (line.includes("stream error") && !account.trouble) account.failed(line, 503);
+  },
+};
+
+function readStep({ id, reason, tokens: used }: Event, account: Account): void {
+  const { input, output, reasoning, cache } = used ?? {};
+  if (used)
+    account.totalled(tokens([input, cache?.read, cache?.write], [cache?.read], [output, reasoning]), id);
+  if (reason === "length") account.failed("The answer reached max_output_tokens.");
+  // After an overflow it sums the conversation up and tries again, without end. That summary is no recovery.
+  else if (account.trouble?.kind !== "context_overflow") account.recovered();
+}
+
+/** The user's providers and choice of model, from wherever opencode would take them, in its order. */
+function userConfig(): Settings {
+  const { XDG_CONFIG_HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT = "" } = process.env;
+  const filesIn = (folder?: string): string[] =>
+    folder ? CONFIG_FILES.map((name) => join(folder, name)) : [];
+  const files = [
+    ...filesIn(join(XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode")),
+    OPENCODE_CONFIG ?? "",
+    ...filesIn(OPENCODE_CONFIG_DIR),
+  ];
+  const layers = files.filter(existsSync).map((file) => anchored(readSettings(file), dirname(file)));
+  layers.push(anchored(parseSettings("OPENCODE_CONFIG_CONTENT", OPENCODE_CONFIG_CONTENT), "."));
+  return layers.map((layer) => only(layer, CARRIED)).reduce(merged);
+}
+
+/** `{file:PATH}` counts from the folder of the file that holds it. */
+function anchored(settings: Settings, folder: string): Settings {
+  const anchor = (text: string): string =>
+    text.replace(/(?<=\{file:)[^~}][^}]*/g, (path) => resolve(folder, path).replaceAll("\\", "/"));
+  return mapStrings(settings, anchor) as Settings;
+}
+
+function merged(under: Settings, over: Settings): Settings {
+  const both = Object.entries(over).map(([name, value]) => [
+    name,
+    isObject(value) && isObject(under[name]) ? merged(under[name], value) : value,
+  ]);
+  return { ...under, ...Object.fromEntries(both) };
+}

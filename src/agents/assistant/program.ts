@@ -1,0 +1,54 @@
+import type { Usage } from "../../log/records.js";
+import type { ServerCommand } from "../../mcp/config/server-command.js";
+import type { Limits } from "../limits.js";
+import type { Stage } from "../process/stage.js";
+import type { Account } from "./account.js";
+
+/** What one episode asks of an assistant. */
+export interface Request {
+  stage: Stage;
+  server: ServerCommand;
+  /** Undefined leaves the choice to the assistant. */
+  model: string | undefined;
+  allowTools: boolean;
+  signal: AbortSignal;
+}
+
+/** How to start an assistant for one episode. */
+export interface Preparation {
+  env: NodeJS.ProcessEnv;
+  /** `conversation` is given when an earlier one is to go on. */
+  args(prompt: string, conversation: string | undefined): string[];
+  /** What was taken over from the user's settings, so that keys in it can be hidden. */
+  carried: object;
+}
+
+/** A line of a program's event stream. Nothing in it is certain, so every field is read with care. */
+// biome-ignore lint/suspicious/noExplicitAny: four streams that change from version to version have no schema
+export type Event = Record<string, any>;
+
+/** All that forage knows of one assistant. Its name is its command. */
+export interface Program {
+  npmPackage: string;
+  /** How to mend a missing or refused login. */
+  loginAdvice: string;
+  /** What it puts in front of the names of forage's tools. */
+  toolPrefix: string;
+  /** True only when it is certain. */
+  lacksLogin(stage: Stage): Promise<boolean>;
+  prepare(request: Request): Promise<Preparation>;
+  readEvent(event: Event, account: Account): void;
+  /** For what it tells only on stderr. */
+  readError?(line: string, account: Account): void;
+  /** For one that prints its tokens only at a clean end: each response's, from its own files. */
+  tokensOnFile?(stage: Stage): Usage[];
+}
+
+/** A program under the flags of a run. */
+export interface Assistant extends Pick<Request, "model" | "allowTools"> {
+  name: string;
+  program: Program;
+  /** How many times it is told to go on. */
+  nudges: number;
+  limits: Limits;
+}

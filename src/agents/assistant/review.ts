@@ -1,0 +1,36 @@
+import { InputError } from "../../common/errors.js";
+import { listed, quote } from "../../common/text.js";
+import { logPath } from "../../log/location.js";
+import type { Ending } from "../../log/records.js";
+import { settledIn } from "../process/call-count.js";
+import { type Output, readOutput } from "../process/transcript.js";
+import { transcriptPathOf } from "../seat.js";
+import { Account } from "./account.js";
+import type { Assistant, Program } from "./program.js";
+
+const MOST_TOOLS_NAMED = 5;
+
+export function takeIn(program: Program, output: Output, account: Account): void {
+  if (output.type === "event") program.readEvent(output.event, account);
+  else if (output.type === "stderr") program.readError?.(output.text, account);
+}
+
+export function taintOf({ allowTools }: Assistant, { foreignTools }: Account): Ending | undefined {
+  if (allowTools || foreignTools.length === 0) return undefined;
+  const names = foreignTools.slice(0, MOST_TOOLS_NAMED).map(quote);
+  return { reason: "tainted", detail: `It called ${listed(names, "and")}.` };
+}
+
+/** Judges an episode from its log and transcript, as its runner would have done had it lived. */
+export function review(assistant: Assistant, logDir: string, session: string): Ending | undefined {
+  const settled = settledIn(logPath(logDir, session), assistant.limits);
+  const account = new Account(assistant.program.toolPrefix);
+  try {
+    for (const output of readOutput(transcriptPathOf(logDir, session)))
+      takeIn(assistant.program, output, account);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return settled && { reason: "unchecked", fault: true, detail: error.message };
+  }
+  return taintOf(assistant, account) ?? settled;
+}

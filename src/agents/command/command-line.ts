@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { split } from "shlex";
+import { causeOf, InputError } from "../../common/errors.js";
+import { quote } from "../../common/text.js";
+import { secretsIn } from "../process/secrets.js";
+
+/** A program and its arguments, split as a shell would, with nothing expanded. */
+export function splitCommand(line: string): [string, ...string[]] {
+  // The command becomes the agent's name in every log, and anyone can see it in the list of processes.
+  if (
+    secretsIn(process.env).some((secret) => line.includes(secret) && /\d/.test(secret) && !existsSync(secret))
+  ) {
+    throw new InputError(
+      "The command in --agent holds the value of a secret variable. Let the program read the variable itself.",
+    );
+  }
+  let words: string[];
+  try {
+    // On Windows a backslash belongs to a path, so it stands aside while the line is split.
+    words = split(process.platform === "win32" ? line.replaceAll("\\", "\0") : line);
+  } catch (error) {
+    throw new InputError(
+      `The command ${quote(line)} cannot be split into words (${causeOf(error)}). Check its quotes.`,
+    );
+  }
+  const [program, ...args] = words.map((word) => word.replaceAll("\0", "\\"));
+  if (!program) throw new InputError('--agent names no program. Use the form "command:python agent.py".');
+  return [program, ...args];
+}

@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { dialectAt, toolsOffered } from "./dialects.js";
+
+/**
+ * A model on loopback that streams `turns` in order, in the dialect that it is asked in, and repeats the last.
+ * A turn is `{tool, args}`, `{text, cutOff}`, or `{status, error}` for a refusal.
+ */
+export async function startModel(turns) {
+  const requests = [];
+  let played = 0;
+  const server = createServer(async (request, response) => {
+    const dialect = dialectAt(new URL(request.url, "http://127.0.0.1").pathname);
+    if (!dialect || request.method !== "POST") return void response.writeHead(404).end("{}");
+    const body = await json(request);
+    const tools = toolsOffered(body);
+    requests.push({ body, tools, headers: request.headers });
+    // A request with no tools is on the side, for a title or a summary.
+    const turn = tools.length === 0 ? { text: "ok" } : turns[Math.min(played++, turns.length - 1)];
+    if (turn.status) {
+      response.writeHead(turn.status, { "content-type": "application/json" });
+      return void response.end(
+        JSON.stringify({ type: "error", error: { code: turn.status, ...turn.error } }),
+      );
+    }
+    const offered = tools.find(({ name }) => name === turn.tool || name.endsWith(`_${turn.tool}`));
+    const call = turn.tool && { name: turn.tool, ...offered, args: turn.args ?? {} };
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const event of dialect({ ...turn, call }, requests.length)) {
+      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
+    }
+    response.end();
+  });
+  // This status sends Codex from WebSockets to plain requests at once.
+  server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 426 Upgrade Required\r\n\r\n"));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    close() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { describe, expect, test } from "vitest";
+import { TOKENS } from "./support/dialects.js";
+import { moves, OPEN, play } from "./support/episode.js";
+import { ASSISTANTS } from "./support/logins.js";
+import { KEY } from "./support/user.js";
+
+const OVERFLOWS = {
+  claude: { type: "invalid_request_error", message: "prompt is too long: 250000 tokens > 200000 maximum" },
+  codex: { code: "context_length_exceeded", message: "Your input exceeds the context window of this model." },
+  gemini: {
+    message: "The input token count (2000000) exceeds the maximum number of tokens allowed (1048576).",
+  },
+};
+OVERFLOWS.opencode = OVERFLOWS.claude;
+
+describe.each(ASSISTANTS)("%s", (name) => {
+  test("stops the run on a bad key, and shows the key nowhere", async () => {
+    const error = { type: "authentication_error", message: `Refused: ${KEY}` };
+    const { code, stderr, transcript, records } = await play(name, [{ status: 401, error }]);
+
+    expect(stderr).toContain("login or key was refused");
+    expect(code).toBe(2);
+    expect(stderr + transcript + JSON.stringify(records)).not.toContain(KEY);
+  });
+
+  test("stops the run on an unknown model", async () => {
+    const error = { type: "not_found_error", message: "model: nonesuch" };
+    const { code, stderr } = await play(name, [{ status: 404, error }]);
+    expect(stderr).toContain("cannot use its model");
+    expect(code).toBe(2);
+  });
+
+  test("fails by a context overflow, with its tokens counted", async () => {
+    const { stderr, row } = await play(name, [
+      OPEN,
+      ...moves("right"),
+      { status: 400, error: OVERFLOWS[name] },
+    ]);
+    expect(row, stderr).toMatchObject({ failure: "context_overflow", steps: 1 });
+    expect(row.input_tokens).toBeGreaterThanOrEqual(2 * TOKENS.input);
+  });
+
+  test("is not to blame for a provider that stays down", async () => {
+    const down = { status: 500, error: { type: "api_error", message: "Internal error" } };
+    let played = { requests: [] };
+    // A busy machine needs longer to get as far as a second try.
+    for (let seconds = 12; played.requests.length < 3; seconds *= 3) {
+      played = await play(name, [OPEN, down], { flags: ["--timeout", String(seconds)] });
+    }
+    expect(played, played.stderr).toMatchObject({ code: 1, row: { fault: "provider_error" } });
+  });
+
+  test("is stopped by --max-calls, with its tokens counted", async () => {
+    const probe = { tool: "probe_batch", args: { queries: ["map"] } };
+    const { stderr, row } = await play(name, [OPEN, probe], { flags: ["--max-calls", "8"] });
+    expect(row, stderr).toMatchObject({ failure: "max_calls" });
+    expect(row.input_tokens).toBeGreaterThanOrEqual(6 * TOKENS.input);
+  });
+});
+
+// Gemini CLI does not report it.
+test.each(["claude", "codex", "opencode"])("%s fails by the output limit", async (name) => {
+  const { stderr, row } = await play(name, [OPEN, { text: "Let me think", cutOff: true }]);
+  expect(row, stderr).toMatchObject({ failure: "output_limit" });
+});
+
+// opencode has models that need no login.
+test.each(["claude", "codex", "gemini"])("%s with no login is refused before the run", async (name) => {
+  const { code, stderr, records } = await play(name, [], { setup: () => ({}) });
+  expect(stderr).toContain(`${name} is not logged in. Run "${name}`);
+  expect([code, records]).toEqual([2, undefined]);
+});
