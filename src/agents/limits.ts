@@ -13,7 +13,7 @@ export interface Limits {
 
 export function limitsOf({ timeout, maxCalls }: AgentFlags): Limits {
   return {
-    timeoutSeconds: decimalNumber("--timeout", String(timeout ?? DEFAULT_TIMEOUT_SECONDS), 0.001, 1e6),
+    timeoutSeconds: decimalNumber("--timeout", String(timeout ?? DEFAULT_TIMEOUT_SECONDS), 0.001, 2e6),
     maxCalls: wholeNumber("--max-calls", String(maxCalls ?? DEFAULT_MAX_CALLS), 1),
   };
 }

@@ -109,10 +109,12 @@ export const codex: Program = {
   },
 
   tokensOnFile(stage) {
-    const sums = recordsUnder(stage.path("home", "sessions")).map(
-      ({ payload }) => payload?.info?.total_token_usage,
+    // A count may be written twice, and the running sum starts again at an overflow.
+    const counts = recordsUnder(stage.path("home", "sessions")).map(({ payload }) => payload?.info);
+    const bySum = new Map(
+      counts.map((info) => [JSON.stringify(info?.total_token_usage), info?.last_token_usage]),
     );
-    return sums.filter(Boolean).slice(-1).map(tokensOf);
+    return [...bySum.values()].filter(Boolean).map(tokensOf);
   },
 };
 

@@ -78,6 +78,9 @@ export const gemini: Program = {
     if (status) account.failed(line, Number(status[1] ?? 503));
   },
 
+  // It exits with the HTTP status, of which POSIX keeps one byte.
+  httpStatusOf: (exitStatus) => [401, 403, 404, 429].find((status) => status % 256 === exitStatus % 256),
+
   tokensOnFile(stage) {
     // A message is written again each time that it changes.
     const messages = recordsUnder(stage.path("home", ".gemini", "tmp")).filter((record) => record.tokens);

@@ -104,7 +104,10 @@ class Conversation {
     if (handover.settled) return handover.settled;
     if (handover.stopped?.fault) return handover.stopped;
     // A timeout while the provider is failing is the provider's doing, so trouble comes first.
-    if (account.trouble) return this.endingFor(account.trouble);
+    if (account.trouble) {
+      const status = assistant.program.httpStatusOf?.(exit.code ?? 0);
+      return this.endingFor(status ? troubleOf(account.trouble.message, status) : account.trouble);
+    }
     if (handover.stopped) return handover.stopped;
     const fault = handover.faultOf(assistant.name, exit);
     // A login that is refused at the very start is told on stderr alone.

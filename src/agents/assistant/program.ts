@@ -40,6 +40,8 @@ export interface Program {
   readEvent(event: Event, account: Account): void;
   /** For what it tells only on stderr. */
   readError?(line: string, account: Account): void;
+  /** For one that tells why a request failed only by its exit status: that request's HTTP status. */
+  httpStatusOf?(exitStatus: number): number | undefined;
   /** For one that prints its tokens only at a clean end: each response's, from its own files. */
   tokensOnFile?(stage: Stage): Usage[];
 }

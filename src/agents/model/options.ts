@@ -6,14 +6,14 @@ import { decimalNumber, wholeNumber } from "../../common/number.js";
 import { quote } from "../../common/text.js";
 import type { Condition } from "../../log/condition.js";
 import type { AgentFlags } from "../agent.js";
+import { type Limits, limitsOf } from "../limits.js";
 import { type ExtraBody, parseExtraBody } from "./extra-body.js";
 import { PROMPT_VERSION } from "./prompt.js";
 
 const PROVIDER_NAMES = ["openai", "anthropic", "google", "compatible"] as const;
 const REASONING_LEVELS = ["off", "low", "medium", "high"] as const;
 const PROTOCOLS = ["tools", "text"] as const;
-const DEFAULT_TIMEOUT_SECONDS = 3600;
-const DEFAULT_MAX_CALLS = 1000;
+
 const DEFAULT_RETRIES = 6;
 
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
@@ -21,7 +21,7 @@ export type Reasoning = (typeof REASONING_LEVELS)[number];
 export type Protocol = (typeof PROTOCOLS)[number];
 
 /** The flags of a `model:` agent, resolved. What is undefined is left to the provider. */
-export interface ModelOptions {
+export interface ModelOptions extends Limits {
   provider: ProviderName;
   id: string;
   protocol: Protocol;
@@ -35,8 +35,7 @@ export interface ModelOptions {
   /** How many turns the model is sent. Infinite for all. */
   history: number;
   frames: number;
-  timeoutSeconds: number;
-  maxCalls: number;
+
   retries: number;
   baseUrl: string | undefined;
 }
@@ -57,9 +56,7 @@ export function resolveOptions(name: string, flags: AgentFlags, condition: Condi
     prompt: read("promptText", String),
     history: read("history", parseHistory) ?? Number.POSITIVE_INFINITY,
     frames: read("frames", (text) => wholeNumber("--frames", text, 0, 2)) ?? 2,
-    timeoutSeconds:
-      read("timeout", (text) => decimalNumber("--timeout", text, 0.001, 2e6)) ?? DEFAULT_TIMEOUT_SECONDS,
-    maxCalls: read("maxCalls", (text) => wholeNumber("--max-calls", text, 1)) ?? DEFAULT_MAX_CALLS,
+    ...limitsOf(flags),
     retries: read("retries", (text) => wholeNumber("--retries", text, 0, 100)) ?? DEFAULT_RETRIES,
     baseUrl: read("baseUrl", String),
   };

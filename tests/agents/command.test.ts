@@ -1,0 +1,139 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import fc from "fast-check";
+import { join as joinForShell } from "shlex";
+import { describe, expect, test } from "vitest";
+import { splitCommand } from "../../src/agents/command/command-line.js";
+import { ROOT } from "../support/cli.js";
+import { CONNECT, eventually, FAKE, FAKE_COMMAND, fakeRun, WIN } from "../support/fake-program.js";
+
+const PROBE = ["call", "probe_batch", { queries: ["map"] }];
+
+test("the Node example plays an episode", async () => {
+  const agent = `command:"${process.execPath}" "${join(ROOT, "examples", "agent.mjs")}"`;
+  const { code, row, stderr } = await fakeRun(agent, []).play();
+  expect(code, stderr).toBe(0);
+  expect(row).toMatchObject({ agent, success: true, steps: 2 });
+  expect(row.input_tokens).toBeUndefined();
+});
+
+test("a command gets its words unexpanded, in the user's folder, and reports its tokens", async () => {
+  const lines = [
+    '{"input_tokens":100,"cached_tokens":40}',
+    '{"input_token":5}',
+    '{"input_tokens":1,"output_tokens":7}',
+  ];
+  const run = fakeRun(`command:"${process.execPath}" 'my agents/a.mjs' --say="a b" $HOME * >out`, [
+    [CONNECT, WIN, ...lines.map((line) => ["report", line])],
+  ]);
+  mkdirSync(join(run.home, "my agents"));
+  writeFileSync(join(run.home, "my agents", "a.mjs"), `import "${pathToFileURL(FAKE)}";`);
+  const { row, stderr } = await run.play();
+
+  expect(row).toMatchObject({ success: true, input_tokens: 101, cached_tokens: 40, output_tokens: 7 });
+  expect(stderr).toContain('FORAGE_REPORT, line 2: "input_token" is unknown. Did you mean "input_tokens"?');
+  expect(run.starts()).toMatchObject([
+    { args: ["--say=a b", "$HOME", "*", ">out"], prompt: expect.stringContaining("request_next_batch") },
+  ]);
+});
+
+test.skipIf(process.platform === "win32")("any words survive being quoted and split", () => {
+  const words = fc.array(fc.string({ minLength: 1 }), { minLength: 1 });
+  fc.assert(
+    fc.property(words, (given) => void expect(splitCommand(joinForShell(given))).toEqual(given)),
+    { seed: 1 },
+  );
+});
+
+test.each([
+  ["stopped_early", [CONNECT, ["move", "right"]], []],
+  ["context_overflow", [CONNECT, ["report", '{"failure":"context_overflow"}'], ["exit", 1]], []],
+  ["max_calls", [CONNECT, PROBE, ["call", "move"], PROBE, ["hang"]], ["--max-calls", "3"]],
+  ["max_calls", [CONNECT, PROBE, PROBE, WIN], ["--max-calls", "2"]],
+  ["timeout", [["hang"]], ["--timeout", "0.3"]],
+])("%s is a failure, and is not played again", async (failure, acts, flags) => {
+  const run = fakeRun(FAKE_COMMAND, [acts], { flags });
+  expect(await run.play()).toMatchObject({ code: 0, rows: [{ success: false, failure }] });
+  expect((await run.play()).stderr).toContain("Nothing to do");
+  expect(run.survivors()).toEqual([]);
+});
+
+test("neither calls nor a crash after the end take a win away", async () => {
+  const acts = [CONNECT, PROBE, WIN, PROBE, PROBE, ["exit", 1]];
+  const { row } = await fakeRun(FAKE_COMMAND, [acts], { flags: ["--max-calls", "2"] }).play();
+  expect(row).toMatchObject({ success: true });
+});
+
+test("a crash is a fault: the episode starts again, and the first attempt stays on record", async () => {
+  const crash = [CONNECT, ["move", "right"], ["complain", "HTTP 503"], ["exit", 3]];
+  const run = fakeRun(FAKE_COMMAND, [crash, [CONNECT, WIN]]);
+
+  const { code, stderr } = await run.play();
+  expect(stderr).toContain("exited with status 3. It said: HTTP 503");
+  expect(code).toBe(1);
+  expect((await run.play()).rows).toMatchObject([
+    { fault: "crashed", steps: 1 },
+    { success: true, steps: 2, attempt: 2 },
+  ]);
+});
+
+test.each([
+  ["command:no-such-program", "is not a program that can be run"],
+  ['command:python "agent.py', "Check its quotes"],
+  ["command: ", "names no program"],
+  ["command:agent --key abc123def456", "holds the value of a secret variable"],
+])("%s is refused before the run", async (agent, message) => {
+  const { code, stderr } = await fakeRun(agent, [], { env: { MY_KEY: "abc123def456" } }).play();
+  expect(stderr).toContain(message);
+  expect(stderr).not.toContain("abc123def456");
+  expect(code).toBe(2);
+});
+
+test("no key reaches a transcript, a log or a message, and an endless line is left out", async () => {
+  const secrets = [
+    's3cret "quoted" value',
+    "line-two-of-a-key",
+    "sk-from-a-login-file-0123456789",
+    "me:hunter2",
+  ];
+  const said = `${secrets.slice(0, 3).join(" ")} https://${secrets[3]}@proxy.example`;
+  const acts = [
+    ["print", { [secrets[0]]: said }],
+    ["flood", 5],
+    ["complain", said],
+    ["exit", 1],
+  ];
+  const env = { SERVICE_TOKEN: secrets[0], SIGNING_KEY: `-----BEGIN\n${secrets[1]}\n` };
+  const run = fakeRun(FAKE_COMMAND, [acts], { env });
+  const { stdout, stderr } = await run.play();
+
+  const everything = stdout + stderr + run.transcript() + JSON.stringify(run.records());
+  expect(everything).not.toMatch(/s3cret|line-two|login-file|hunter2/);
+  expect(stderr).toContain("[hidden] [hidden] [hidden] https://[hidden]@proxy.example");
+  expect(run.transcript()).toContain("over the limit of 4 MB");
+});
+
+describe.skipIf(process.platform === "win32")("nothing outlives the run", () => {
+  // Only Linux lets a process be recognised once its parent has gone.
+  test.skipIf(process.platform !== "linux")("when the program ends and leaves a daemon", async () => {
+    const run = fakeRun(FAKE_COMMAND, [[CONNECT, ["daemon"], WIN]]);
+    expect((await run.play()).row).toMatchObject({ success: true });
+    expect(run.diary()).toHaveLength(3);
+    expect(run.survivors()).toEqual([]);
+  });
+
+  test.each(["SIGINT", "SIGTERM", "SIGKILL"])("on %s", async (signal) => {
+    const run = fakeRun(FAKE_COMMAND, [[CONNECT, ["daemon"], ["hang"]]]);
+    const { child, done } = await run.playUntilItHangs();
+    const scratch = dirname(run.diary()[1].config);
+    expect(run.survivors()).toHaveLength(3);
+
+    child.kill(signal);
+    await done;
+    if (signal === "SIGKILL") await eventually(() => !existsSync(scratch));
+    else expect(run.records().at(-1)).toMatchObject({ type: "end", reason: "interrupted", fault: true });
+    expect(run.survivors()).toEqual([]);
+    expect(existsSync(scratch)).toBe(false);
+  });
+});
