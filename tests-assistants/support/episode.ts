@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { fromJsonLines, logsIn, recordsOf, suiteFile } from "../../tests/support/files.js";
@@ -31,7 +31,7 @@ export async function play(agent, turns, { flags = [], map = MAP, setup = byVari
     "jsonl",
   ];
   const result = await user.forage("run", ...args, ...flags);
-  const [log] = logsIn(out);
+  const [log] = existsSync(out) ? logsIn(out) : [];
   return {
     ...result,
     user,

@@ -91,10 +91,8 @@ export const codex: Program = {
   readEvent({ type, thread_id, item, usage, message, error }, account) {
     if (type === "thread.started") account.played(thread_id);
     else if (item) readItem(item, account);
-    else if (type === "error" || type === "turn.failed") {
-      const text = message ?? error?.message;
-      account.failed(text, Number(/status:? (\d{3})/.exec(text)?.[1]) || undefined);
-    } else if (type === "turn.completed") {
+    else if (type === "error" || type === "turn.failed") account.failed(message ?? error?.message);
+    else if (type === "turn.completed") {
       account.recovered();
       // The sum runs on through a resumed conversation.
       if (usage) account.totalled(tokensOf(usage), account.conversation);

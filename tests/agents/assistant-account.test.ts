@@ -1,0 +1,83 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Account } from "../../src/agents/assistant/account.js";
+import { claude } from "../../src/agents/assistant/claude.js";
+import { codex } from "../../src/agents/assistant/codex.js";
+import { gemini } from "../../src/agents/assistant/gemini.js";
+import { opencode } from "../../src/agents/assistant/opencode.js";
+import { takeIn } from "../../src/agents/assistant/review.js";
+import { troubleOf } from "../../src/agents/assistant/trouble.js";
+import { readOutput } from "../../src/agents/process/transcript.js";
+import { ROOT } from "../support/cli.js";
+import { scratchFile } from "../support/files.js";
+
+const PROGRAMS = { claude, codex, gemini, opencode };
+
+const fixture = (name) => join(ROOT, "tests", "fixtures", "program-transcript-1", `${name}.ndjson`);
+const events = (...list) => list.map((event) => ({ type: "event", event }));
+
+function accountOf(name, outputs) {
+  const account = new Account(PROGRAMS[name].toolPrefix);
+  for (const output of outputs) takeIn(PROGRAMS[name], output, account);
+  return account;
+}
+
+// The real programs wrote these. Their mock model opened the episode, called the made-up "teleport",
+// tried for the shell, won in one batch and said so: five turns.
+test.each([
+  ["claude", "Bash"],
+  ["codex", "exec_command"],
+  ["gemini", "run_shell_command"],
+  ["opencode", "bash"],
+])("a stored transcript of %s shows its try for the shell, and its tokens", (name, shell) => {
+  const { foreignTools, usage, conversation, trouble } = accountOf(name, readOutput(fixture(name)));
+  expect(foreignTools).toEqual([shell]);
+  expect(usage).toEqual({ input_tokens: 500, cached_tokens: 200, output_tokens: 50 });
+  expect(conversation).toMatch(/^[\w-]{30,36}$/);
+  expect(trouble).toBeUndefined();
+});
+
+test("any Codex item but speech, plans and forage's own calls is a foreign tool", () => {
+  const items = [
+    ...["agent_message", "reasoning", "todo_list", "file_change", "web_search"].map((type) => ({ type })),
+    { type: "mcp_tool_call", server: "forage", tool: "move" },
+    { type: "mcp_tool_call", server: "codex", tool: "list_mcp_resources" },
+    { type: "mcp_tool_call", server: "forage2", tool: "move" },
+  ];
+  const account = accountOf("codex", events(...items.map((item) => ({ type: "item.started", item }))));
+  expect(account.foreignTools).toEqual(["file_change", "web_search", "mcp__forage2__move"]);
+});
+
+test.each(Object.keys(PROGRAMS))("no missing or mistyped field upsets the reading of %s", (name) => {
+  const bent = (value) =>
+    typeof value !== "object" || value === null
+      ? []
+      : Object.keys(value).flatMap((key) =>
+          [null, "text", -1.5, [], {}, ...bent(value[key])].map((other) =>
+            Object.assign(structuredClone(value), { [key]: other }),
+          ),
+        );
+  const real = readOutput(fixture(name)).flatMap((output) => output.event ?? []);
+  const { usage } = accountOf(name, events(...real.flatMap(bent)));
+  expect(Object.values(usage).every(Number.isSafeInteger)).toBe(true);
+});
+
+test("a torn last line is passed over, and another format is refused", () => {
+  const text = readFileSync(fixture("codex"), "utf8");
+  expect(readOutput(scratchFile("torn", `${text}{"type":"ev`))).toEqual(readOutput(fixture("codex")));
+  expect(() => readOutput(scratchFile("newer", text.replace("transcript/1", "transcript/2")))).toThrow(
+    /line 1: the format is "forage-program-transcript\/2"/,
+  );
+});
+
+test.each([
+  ["Missing environment variable: `MY_KEY`.", undefined, "bad_key"],
+  ["API key not valid. Please pass a valid API key.", 400, "bad_key"],
+  ["Quota exceeded for input token count", 429, "rate_limit"],
+  ["prompt is too long: 200,429 tokens > 200,000 maximum", 400, "context_overflow"],
+  ["upstream said: model not found", 502, "provider_error"],
+  ["stream disconnected (request 77-401-a, url: http://localhost:404/v1)", undefined, "provider_error"],
+])("%s (%s) is read as %s", (message, status, kind) => {
+  expect(troubleOf(message, status).kind).toBe(kind);
+});
