@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { Channel } from "../../src/run/queue/channel.js";
+import { QueueServer } from "../../src/run/queue/queue-server.js";
 import { evaluateRows, forage, startForage } from "../support/cli.js";
 import { fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
 import { eventually } from "../support/http.js";
@@ -142,6 +144,15 @@ describe.skipIf(!REDIS)("with a queue's server", () => {
     const wrong = await forage(["worker", "--queue", redis.url.replace("open", "shut")]);
     expect(wrong).toMatchObject({ code: 1, stderr: expect.stringMatching("password is missing or wrong") });
     expect(JSON.stringify([everythingIn(out), run.output, ends, wrong])).not.toMatch("sesame");
+  });
+
+  test("a run sees every one of its waiting jobs, so it sends none twice", async () => {
+    const channel = await Channel.open(new QueueServer((await queue()).url), "agent", "run", undefined);
+    onTestFinished(() => channel.disconnect());
+    const tickets = [..."abcde"];
+    for (const ticket of tickets) await channel.send(ticket, {}, false);
+    await channel.withdraw(tickets.pop());
+    expect(await channel.ticketsInQueue()).toEqual(new Set(tickets));
   });
 
   test("--jobs holds across workers and runs, and a worker's bad key stops a run", async () => {

@@ -73,7 +73,7 @@ export class Channel {
 
   /** The tickets that are waiting or being played, of any run. */
   async ticketsInQueue(): Promise<Set<string>> {
-    return new Set(await this.queue.getRanges(["waiting", "active"]));
+    return new Set(await this.queue.getRanges(["waiting", "active"], 0, -1));
   }
 
   async isOffered(): Promise<boolean> {
