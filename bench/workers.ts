@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -10,7 +10,16 @@ import { REDIS, startRedis } from "../tests/support/redis.js";
 
 const TURN_MS = 100;
 const AGENT = ["--agent", "model:compatible/mock"];
-const EPISODES = ["--suite", "standard", "--limit", "32"];
+const EPISODES = 40;
+/** Every episode takes ten turns, so that no worker is left with a long one at the end. */
+const MAP = {
+  format: "forage-map/1",
+  id: "corridor",
+  rows: [".".repeat(11)],
+  start: [0, 0],
+  goal: "G",
+  tasks: { G: { at: [10, 0] } },
+};
 
 /** Resolves, once the worker is ready for jobs, to the way to stop it. */
 async function startWorker(queueUrl: string, modelUrl: string): Promise<() => Promise<unknown>> {
@@ -37,8 +46,11 @@ async function timeRun(workers: number): Promise<number> {
   const stops = await Promise.all(Array.from({ length: workers }, () => startWorker(redis.url, model.url)));
   const out = mkdtempSync(join(tmpdir(), "forage-bench-"));
   try {
+    const suite = join(out, "corridor.json");
+    writeFileSync(suite, JSON.stringify(MAP));
+    const episodes = ["--suite", suite, "--repeats", String(EPISODES)];
     const start = performance.now();
-    const args = [CLI_PATH, "run", ...AGENT, ...EPISODES, "--queue", redis.url, "--out", out];
+    const args = [CLI_PATH, "run", ...AGENT, ...episodes, "--queue", redis.url, "--out", out];
     await promisify(execFile)(process.execPath, args, { timeout: 900_000 });
     const seconds = (performance.now() - start) / 1000;
     console.error(`Workers: ${workers}, turns: ${model.requests.length}, seconds: ${seconds.toFixed(1)}`);

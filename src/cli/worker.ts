@@ -12,6 +12,7 @@ interface WorkerFlags {
   jobs: string;
   baseUrl?: string;
   extraBody?: string;
+  allowTools?: boolean;
 }
 
 export function define(command: Command): void {
@@ -28,6 +29,7 @@ export function define(command: Command): void {
     .option("--jobs <n>", "episodes at once on this worker, for each agent", "1")
     .option("--base-url <url>", "the server of model:compatible, or another address for a named provider")
     .option("--extra-body <json>", "the run's --extra-body, if it holds a key or an address")
+    .option("--allow-tools", "accept jobs in which an assistant uses its own shell, file and web tools here")
     .action(runWorker);
   addExamples(
     command,

@@ -50,6 +50,7 @@ test.each([
   [{ flags: { baseUrl: "http://127.0.0.1:1" } }, /baseUrl/],
   [{ flags: { promptFile: "notes.txt" } }, /promptFile/],
   [{ flags: { extraBody: '{"api_base":"gateway.example"}' } }, /--extra-body may name a host/],
+  [{ flags: { allowTools: true } }, /Start the worker with --allow-tools/],
   [{ agent: { kind: "command", name: "program" } }, /agent/],
   [{ env: { NAME: "value" } }, /env/],
   [{ session: "../out" }, /session/],

@@ -32,6 +32,8 @@ const JOB_FLAGS = [
   "extraBody",
   "promptText",
   "retries",
+  "nudges",
+  "allowTools",
 ] as const;
 
 const count = z.int().min(0);
@@ -94,7 +96,7 @@ export function runOf(order: unknown): string | undefined {
 export async function jobFrom(
   given: unknown,
   agent: AgentSpec,
-  ownFlags: AgentFlags,
+  { allowTools, ...ownFlags }: AgentFlags,
 ): Promise<{ job: Job; files: EpisodeFiles }> {
   const {
     run: _,
@@ -108,6 +110,11 @@ export async function jobFrom(
     files,
     ...rest
   } = checked(given);
+  if (flags.allowTools && !allowTools) {
+    throw new InputError(
+      "A job cannot give an assistant this machine's shell. Start the worker with --allow-tools too.",
+    );
+  }
   const job: Job = {
     ...rest,
     agent: { ...agent, label },
