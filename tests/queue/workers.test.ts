@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Channel } from "../../src/run/queue/channel.js";
 import { QueueServer } from "../../src/run/queue/queue-server.js";
 import { evaluateRows, forage, startForage } from "../support/cli.js";
-import { fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
+import { everythingIn, fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
 import { eventually } from "../support/http.js";
 import { startMockModel, TURN_USAGE } from "../support/mock-model.js";
 import { freePort, REDIS, startRedis } from "../support/redis.js";
@@ -55,13 +55,6 @@ async function rowsOf(done) {
 
 const scores = (rows) =>
   rows.map(({ wall_seconds: _, attempt: __, ...row }) => row).sort((a, b) => a.id.localeCompare(b.id));
-
-const everythingIn = (dir) =>
-  readdirSync(dir, { recursive: true })
-    .map((name) => join(dir, name))
-    .filter((path) => statSync(path).isFile())
-    .map((path) => readFileSync(path, "utf8"))
-    .join("");
 
 describe.skipIf(!REDIS)("with a queue's server", () => {
   test("a worker killed, the server wiped and the run killed: each episode once, scored as in a local run", async () => {

@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { unescape as percentDecoded } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
@@ -40,7 +41,7 @@ export class QueueServer {
       username: percentDecoded(username) || undefined,
       password: percentDecoded(password) || undefined,
       db: Number(pathname.slice(1)),
-      tls: protocol === "rediss:" ? {} : undefined,
+      tls: protocol === "rediss:" ? { servername: isIP(host) ? undefined : host } : undefined,
       maxRetriesPerRequest: null,
       retryStrategy: () => RETRY_MS,
       keepAlive: 10_000,

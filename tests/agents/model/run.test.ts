@@ -1,8 +1,6 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
 import { forage, startForage } from "../../support/cli.js";
-import { fromJsonLines, scratchDir, scratchFile, suiteFile } from "../../support/files.js";
+import { everythingIn, fromJsonLines, scratchDir, scratchFile, suiteFile } from "../../support/files.js";
 import { TURN_USAGE } from "../../support/mock-model.js";
 import { CORRIDOR, KEY, mockModel, SOLUTION } from "./support.js";
 
@@ -15,13 +13,6 @@ function commandFor(mock, ...more) {
   const agent = ["--agent", "model:compatible/mock", "--base-url", mock.url];
   return { out, args: ["run", ...agent, "--suite", suite, "--out", out, "--format", "jsonl", ...more] };
 }
-
-const everythingIn = (dir) =>
-  readdirSync(dir, { recursive: true })
-    .map((name) => join(dir, name))
-    .filter((path) => statSync(path).isFile())
-    .map((path) => readFileSync(path, "utf8"))
-    .join("");
 
 test("a run that is killed goes on from the same move, with the same prompt in every episode", async () => {
   const kill = () => first.child.kill("SIGKILL") && { fault: "hang" };
