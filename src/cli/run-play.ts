@@ -42,7 +42,7 @@ export async function playWatched(
       const cause = detail ? `: ${printable(detail)}` : ".";
       progress.tell(`warning: ${agent.label} on ${map.id} was cut short by a fault (${reason})${cause}`);
     }
-    progress.advance();
+    if (reason !== INTERRUPTED.reason) progress.advance();
   };
 
   for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
