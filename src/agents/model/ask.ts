@@ -63,7 +63,8 @@ async function askOnce(
   try {
     const result = await model.generate(request, stop.signal);
     answering.add(model.endpoint.origin);
-    if (result.finishReason.raw === "error") {
+    const { raw, unified } = result.finishReason;
+    if (raw === "error" || (raw == null && unified === "other" && result.content.length === 0)) {
       return { kind: "server_error", detail: "The server failed in the middle of its answer." };
     }
     return { result, seconds: Math.round(performance.now() - start) / 1000 };

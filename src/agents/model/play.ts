@@ -83,8 +83,10 @@ function failureOf(turns: readonly PlayedTurn[], { maxCalls }: ModelOptions): En
 function warnOfSurprises(model: Model, seat: Seat, { result: { content, usage, warnings } }: Answer): void {
   for (const warning of warnings) {
     const text = warning.type === "other" ? warning.message : (warning.details ?? warning.feature);
-    model.warnOnce(`is not sent quite as asked: ${text}`);
+    // Some warnings count or list the parts that they are about, and so differ from turn to turn.
+    model.warnOnce(`is not sent quite as asked: ${text}`, text.replace(/\d/g, "").slice(0, 60));
   }
+  if (!usage.inputTokens.total) model.warnOnce("reports no tokens, so --token-budget cannot count them.");
   const { reasoning, keepReasoning, protocol } = model.options;
   const hasReasoned =
     content.some(({ type }) => type === "reasoning") || (usage.outputTokens.reasoning ?? 0) > 0;

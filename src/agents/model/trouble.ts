@@ -21,6 +21,7 @@ const OVERFLOW = new RegExp(
 /** llama.cpp gives these status 500, though no retry can mend them. */
 const UNSUPPORTED = /image input is not supported|requires --jinja/;
 const NOBODY_THERE = new Set(["ECONNREFUSED", "ENOTFOUND"]);
+const PASSING = /server_error|rate_limit_exceeded/;
 const BAD_KEY = /api.?key.{0,20}(not valid|invalid|expired)/i;
 const NO_CREDIT = /insufficient_quota|credit balance is too low/i;
 /** A key as providers show it, with its ends bare. */
@@ -47,7 +48,10 @@ export function troubleOf(error: unknown, hide: Hide): Trouble {
   const shown = (text: string): string =>
     hide(text).slice(0, LONGEST_DETAIL).replace(MASKED_KEY, "****").replace(/\s+/g, " ").trim();
   if (!APICallError.isInstance(error)) return { kind: "server_error", detail: shown(causeOf(error)) };
-  const { statusCode: status, message, responseBody: body = "", responseHeaders = {} } = error;
+  const { statusCode: status, message, responseBody = "", responseHeaders = {} } = error;
+  // For a Responses answer that failed under status 200, the SDK gives status 400 and the body parsed.
+  const isParsed = typeof responseBody !== "string";
+  const body = isParsed ? JSON.stringify((responseBody as { error?: unknown }).error ?? null) : responseBody;
   if (status === undefined || (status < 300 && body === "")) {
     const cause = error.cause ?? error;
     const code = errorCode(cause) ?? "";
@@ -59,7 +63,7 @@ export function troubleOf(error: unknown, hide: Hide): Trouble {
   // The SDK reads the message only from an error of the provider's own shape.
   const said = error.data === undefined && body !== "" ? body : message;
   return {
-    kind: kindOf(status, `${message} ${body}`),
+    kind: kindOf(isParsed && PASSING.test(body) ? 500 : status, `${message} ${body}`),
     detail: shown(`HTTP ${status}: ${said}`),
     retryAfterMs: retryAfterMs(responseHeaders, body),
   };

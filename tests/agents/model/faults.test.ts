@@ -59,6 +59,33 @@ describe("faults", () => {
     expect(requests).toHaveLength(tries);
   });
 
+  test.each([
+    ["openai", { error: { type: "server_error", code: "server_error", message: "Oops" }, output: [] }],
+    ["google", {}],
+    ["anthropic", { type: "error" }],
+    ["compatible", { choices: [] }],
+    ["compatible", { choices: [{ message: { content: "" }, finish_reason: "error" }] }],
+  ])("%s failing under status 200 is a fault, and costs no step: %j", async (provider, body) => {
+    const { play, moves } = await table({
+      provider,
+      script: [{ body }],
+      flags: { retries: "0", protocol: "text" },
+    });
+    expect(await play()).toMatchObject({ reason: "server_error", fault: true });
+    expect(moves()).toEqual([]);
+  });
+
+  test("a call that Gemini itself finds malformed is a turn with no call", async () => {
+    const body = { candidates: [{ finishReason: "MALFORMED_FUNCTION_CALL" }] };
+    const { play, requests, warnings } = await table({ provider: "google", script: [{ body }] });
+    expect(await play()).toMatchObject({ status: "success" });
+    expect(requests[1].messages.at(-1).text).toContain("called no tool");
+    expect(warnings).toEqual([
+      expect.stringContaining("reports no tokens"),
+      expect.stringContaining("thoughtSignature"),
+    ]);
+  });
+
   test("a server that is not there stops the run, rather than fault each episode in turn", async () => {
     const { play, mock } = await table();
     await mock.close();
