@@ -80,7 +80,7 @@ export class Transcript {
   private read(): void {
     for (const { text, number, ended } of readLines(this.path)) {
       // A line with no end was being written when the process died, so nothing was done on its strength.
-      if (!ended) break;
+      if (!ended && !/\r./.test(text)) break;
       try {
         this.take(parseJson(text));
       } catch (error) {

@@ -79,6 +79,7 @@ test("a transcript of the first format opens, and its last turn is played", asyn
 });
 
 test.each([
+  ["CR for its line ends", (text) => text.replaceAll("\n", "\r"), /line 1: .*not valid JSON/],
   ["a newer format", (text) => text.replace("transcript/1", "transcript/2"), /line 1: the format is .*2"/],
   [
     "a broken line",
