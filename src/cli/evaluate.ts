@@ -6,19 +6,14 @@ import { DEMANDS } from "../evaluate/demands.js";
 import { FORMATS, formatResults, type OutputOptions } from "../evaluate/output.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
-import { loadSuite } from "../suite/read-suite.js";
-import { WORLD_NAMES } from "../voxel/worlds.js";
-import { parseBudgetFactor } from "../world/budget.js";
+import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
-interface EvaluateFlags {
+interface EvaluateFlags extends TrajectoryFlags {
   format: string;
   steps?: boolean;
   by?: string;
   watch?: boolean;
-  maps?: string;
-  world?: string;
-  budgetFactor?: string;
 }
 
 export function define(command: Command): void {
@@ -28,11 +23,8 @@ export function define(command: Command): void {
     .option("--format <name>", "table, json, jsonl or csv", "table")
     .option("--steps", "add a verdict for each step; a table lists each error and its reason")
     .option("--by <demand>", "split each group by exploration, exploitation or tasks; takes a comma list")
-    .option("--watch", "follow growing logs, and show the scores as they change")
-    .option("--maps <suite>", "score trajectories played on this suite")
-    .option("--world <name>", "with --maps: grid (default) or voxel, for records that name none")
-    .option("--budget-factor <f>", "with --maps: score only the first floor(f × open cells) actions")
-    .action(evaluate);
+    .option("--watch", "follow growing logs, and show the scores as they change");
+  addTrajectoryFlags(command).action(evaluate);
   addExamples(
     command,
     "forage evaluate logs --by tasks",
@@ -47,19 +39,14 @@ async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
   if (output.by && (output.format === "jsonl" || output.format === "csv")) {
     warn(`--by splits groups, and --format ${output.format} has none. Each row has its "profile".`);
   }
-  if (flags.maps === undefined && (flags.world ?? flags.budgetFactor) !== undefined) {
-    throw new InputError("--world and --budget-factor go with --maps. A log holds its own conditions.");
-  }
   if (flags.maps !== undefined && flags.watch)
     throw new InputError("--watch follows logs. Leave it out with --maps.");
   const paths = given.length > 0 ? given : [defaultLogDir()];
   if (flags.watch) return (await import("./watch.js")).watch(paths, output);
 
   let evaluation: Evaluation = { episodes: [], errors: [], warnings: [] };
-  if (flags.maps !== undefined) evaluation = await scoreTrajectories(given, flags.maps, flags);
-  else if (given.length > 0 || existsSync(paths[0]!)) {
-    evaluation = (await import("../evaluate/from-logs.js")).evaluateLogs(paths);
-  }
+  if (flags.maps !== undefined) evaluation = await scoreInputs(given, flags);
+  else if (given.length > 0 || existsSync(paths[0]!)) evaluation = await scoreInputs(paths, flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0 && evaluation.errors.length === 0) {
     say(
@@ -68,14 +55,4 @@ async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
   }
   if (evaluation.episodes.length > 0 || output.format === "json")
     await print(await formatResults(evaluation.episodes, output));
-}
-
-async function scoreTrajectories(paths: string[], maps: string, flags: EvaluateFlags): Promise<Evaluation> {
-  if (paths.length === 0)
-    throw new InputError("--maps needs a file of trajectories: forage evaluate FILE --maps SUITE");
-  const { evaluateTrajectories } = await import("../evaluate/from-trajectories.js");
-  return evaluateTrajectories(paths, loadSuite(maps), {
-    world: choose("--world", flags.world ?? "grid", WORLD_NAMES),
-    budgetFactor: parseBudgetFactor(flags.budgetFactor),
-  });
 }

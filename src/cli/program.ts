@@ -11,6 +11,8 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   play: () => import("./play.js"),
 
   evaluate: () => import("./evaluate.js"),
+  compare: () => import("./compare.js"),
+  export: () => import("./export.js"),
 
   run: () => import("./run.js"),
   worker: () => import("./worker.js"),

@@ -3,6 +3,7 @@ import wrapAnsi from "wrap-ansi";
 import { printable } from "../common/text.js";
 
 const PAGE_WIDTH = 80;
+export const RULE = "─".repeat(PAGE_WIDTH);
 const PLAIN = /^[ -~]*$/;
 
 /** Anyone's text as safe lines that fit the page. Lines after the first are indented by `hanging`. */

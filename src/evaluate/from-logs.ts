@@ -7,7 +7,7 @@ import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import { type HeaderRecord, PLAYED_OUT } from "../log/records.js";
 import { findLogs, type LogFile } from "./find-logs.js";
-import type { Evaluation, Row, ScoredEpisode } from "./row.js";
+import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 
 /** Scores log files and folders of them. A bad file is reported, and does not stop the others. */
 export function evaluateLogs(
@@ -79,10 +79,7 @@ function scoreEpisode(
   };
   const { ending } = episode;
   if (ending?.fault) row.fault = ending.reason;
-  else if (ending && ending.reason !== PLAYED_OUT) {
-    Object.assign(row, { failure: ending.reason, success: false, goal_activation_step: null });
-    if (ending.reason === "tainted") row.tainted = true;
-  }
+  else if (ending && ending.reason !== PLAYED_OUT) Object.assign(row, failureFields(ending.reason));
   // A runner closes every episode that its agent leaves open, so this one's runner was itself stopped.
   else if (run && !ending && episode.status === "open") row.fault = "interrupted";
   const attempt = episode.notedAttempt ?? run?.attempt ?? 1;

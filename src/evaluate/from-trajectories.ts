@@ -15,6 +15,7 @@ import { Board } from "../world/board.js";
 import { budgetFor } from "../world/budget.js";
 import type { WorldName } from "../world/game.js";
 import type { ForageMap } from "../world/map.js";
+import { withLoggedFacts } from "./logged-facts.js";
 import type { Evaluation, ScoredEpisode } from "./row.js";
 
 export const TRAJECTORY_FORMAT = "forage-trajectory/1";
@@ -113,7 +114,9 @@ function scorerFor(suite: Suite, options: TrajectoryOptions): (record: unknown) 
       condition: conditions[world.name],
       ...play().score(),
     };
-    return { row, map, play, planned };
+    // Other tools may have a key of this name.
+    const logged = given.format ? (record as JsonObject).logged : undefined;
+    return { row: logged == null ? row : withLoggedFacts(row, logged), map, play, planned };
   };
 }
 

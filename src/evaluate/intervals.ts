@@ -15,8 +15,8 @@ type Maps = readonly (readonly Row[])[];
 interface Estimate {
   value: number;
   interval: Interval;
-  /** How many independent trials the data are worth. */
-  trials: number;
+  /** By how much one more independent trial could move it. */
+  grain: number;
   resampled: Float64Array;
 }
 
@@ -75,6 +75,7 @@ function estimateAll(ratios: Ratio[], resampled: Float64Array[]): Record<Figure,
     // A failure counts as the whole budget, and resampling cannot show failures that have not happened yet.
     const savedByASuccess = (1 - budget.value) / success.value;
     budget.interval[1] = Math.max(budget.interval[1], 1 - success.interval[0] * savedByASuccess);
+    budget.grain = Math.max(budget.grain, success.grain * savedByASuccess);
   }
   return estimates;
 }
@@ -98,7 +99,7 @@ function estimate(figure: Figure, { parts, wholes }: Ratio, resampled: Float64Ar
   // Replicates that all agree may be copies of each other, but steps without an error are still steps.
   else if (isRate && (maps > 1 || value === 0)) trials = count;
   if (figure !== "budget_used") trials = Math.min(trials, count);
-  return { value, interval: wilson(value, trials), trials, resampled };
+  return { value, interval: wilson(value, trials), grain: 1 / trials, resampled };
 }
 
 /** Few maps understate their own variance: Bessel's correction, and Student's t by its series. */
@@ -113,7 +114,7 @@ function differenceInterval(a: Estimate, b: Estimate): Interval {
   const spread = Math.sqrt(covariance(a.resampled, a.resampled) * covariance(b.resampled, b.resampled));
   const shared = covariance(a.resampled, b.resampled);
   // As if one more trial had gone each side's way, so that agreeing so far is never taken for certainty.
-  const discounted = Math.max(Math.min(shared, 0), Math.min(shared, spread) - 1 / (a.trials * b.trials));
+  const discounted = Math.max(Math.min(shared, 0), Math.min(shared, spread) - a.grain * b.grain);
   const correlation = spread > NO_SPREAD ? Math.max(-1, discounted / spread) : 0;
   const join = (x: number, y: number): number => Math.sqrt(x ** 2 + y ** 2 - 2 * correlation * x * y);
   return [

@@ -42,7 +42,7 @@ function* rowsOf(episodes: readonly ScoredEpisode[], steps: boolean): Generator<
   for (const { row, play } of episodes) yield steps ? { ...row, verdicts: play().verdicts() } : row;
 }
 
-function* jsonLines(rows: Iterable<PrintedRow>): Generator<string> {
+export function* jsonLines(rows: Iterable<object>): Generator<string> {
   for (const row of rows) yield `${JSON.stringify(row)}\n`;
 }
 

@@ -28,6 +28,12 @@ export interface Row extends Score, Usage {
   seen_before?: true;
 }
 
+/** What changes in a row when a runner ends its episode as a failure, even if the goal was reached. */
+export function failureFields(reason: string): Partial<Row> {
+  const fields = { failure: reason, success: false, goal_activation_step: null };
+  return reason === "tainted" ? { ...fields, tainted: true } : fields;
+}
+
 /** A row, and what it takes to say more about it. */
 export interface ScoredEpisode {
   row: Row;

@@ -1,4 +1,4 @@
-import { cellsIn, labelled, paragraph } from "./columns.js";
+import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
 import { FIGURES } from "./figures.js";
 import { ERROR_KINDS, type Fits } from "./fits.js";
@@ -10,7 +10,6 @@ const HEADER = [
   cellsIn(WIDTHS, ["", "", "budget", "exploration", "exploitation"]),
   labelled("agent", cellsIn(WIDTHS, ["episodes", "success", "used", "error", "error"]))!,
 ];
-const RULE = "─".repeat(HEADER[1]!.length);
 
 interface Extras {
   fits: Fits | null;

@@ -20,6 +20,8 @@ export const MEANINGS: Record<Exclude<Figure, "success">, string> = {
   budget_used: "steps taken over steps allowed, with a failure as 100%.",
 };
 
+export const STANDING_WORDS = { better: "better", worse: "worse", unclear: "cannot tell" };
+
 /** The rate that an error made in each state is charged to. */
 export const COUNTS_TOWARD: Record<State, ErrorKind | "both"> = {
   explore_only: "exploration",
@@ -41,6 +43,11 @@ export function percent(share: number | null): string {
 
 export function signedPoints(difference: number): string {
   return `${difference > 0 ? "+" : difference < 0 ? "-" : ""}${Math.abs(difference * 100).toFixed(1)}`;
+}
+
+/** Rounded outwards, as `range` is. */
+export function signedRange([low, high]: Interval): string {
+  return `${signedPoints(Math.floor(low * 1000) / 1000)} to ${signedPoints(Math.ceil(high * 1000) / 1000)}`;
 }
 
 /** Rounded outwards, so that it never reads narrower than it is. */

@@ -1,0 +1,78 @@
+import type { Command } from "commander";
+import { choose } from "../common/choice.js";
+import { InputError } from "../common/errors.js";
+import { counted } from "../common/text.js";
+import { compareGroups, parseMargins, regressionsOf } from "../evaluate/compare.js";
+import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/compare-text.js";
+import { parseSource, pickGroup } from "../evaluate/pick-group.js";
+import type { Evaluation, ScoredEpisode } from "../evaluate/row.js";
+import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
+
+const FORMATS = ["table", "json", "markdown"] as const;
+const REGRESSION_EXIT = 3;
+
+interface CompareFlags extends TrajectoryFlags {
+  format: string;
+  failOn?: string[];
+}
+
+export function define(command: Command): void {
+  command
+    .description("Show how B differs from A, on the maps that both played.")
+    .argument(
+      "<a>",
+      "logs of one agent under one condition, or one group of a run as PATH:key=value,key=value",
+    )
+    .argument("<b>", "the same, for the side that is judged")
+    .option("--format <name>", "table, json or markdown", "table")
+    .option(
+      "--fail-on <figure:margin>",
+      "exit with 3 if B is surely worse by more than the margin, from 0 to 1, on success, budget_used, " +
+        "exploration_error_rate or exploitation_error_rate; takes a comma list, and may be repeated",
+      (margin, margins: string[] = []) => [...margins, margin],
+    );
+  addTrajectoryFlags(command).action(compare);
+  addExamples(
+    command,
+    "forage compare runs/last-week runs/tonight --fail-on success:0.05",
+    "forage compare runs/prompts:strategy=base runs/prompts:strategy=exploration",
+  );
+}
+
+async function compare(givenA: string, givenB: string, flags: CompareFlags): Promise<void> {
+  const format = choose("--format", flags.format, FORMATS);
+  const margins = parseMargins(flags.failOn ?? []);
+  const read = new Map<string, Evaluation>();
+  const groupOf = async (given: string): Promise<ScoredEpisode[]> => {
+    const source = parseSource(given);
+    if (!read.has(source.path)) {
+      read.set(source.path, await scoreInputs([source.path], flags));
+      reportProblems(read.get(source.path)!);
+    }
+    return pickGroup(source, read.get(source.path)!.episodes);
+  };
+  const [a, b] = [await groupOf(givenA), await groupOf(givenB)];
+  const comparison = compareGroups(a, b);
+  if (!comparison) {
+    throw new InputError(
+      `A and B have no map in common, so nothing can be paired: A has ${played(a)}, and B has ${played(b)}. ` +
+        "Maps pair by content. Play both on the same suite, and with the same --seed if it is fresh.",
+    );
+  }
+
+  const regressions = regressionsOf(comparison, margins);
+  for (const { figure } of margins) {
+    if (comparison[figure].interval === null) warn(`--fail-on cannot judge ${figure}: it is N/A for A or B.`);
+  }
+  if (format === "json") await print([`${JSON.stringify({ ...comparison, regressions })}\n`]);
+  else await print([(format === "table" ? comparisonTable : comparisonMarkdown)(comparison, regressions)]);
+  // Those two formats usually go to a file, and the log of a failed job should say why it failed.
+  if (format !== "table") for (const regression of regressions) say(describeRegression(regression));
+  if (regressions.length > 0) process.exitCode ||= REGRESSION_EXIT;
+}
+
+function played(members: readonly ScoredEpisode[]): string {
+  const count = members.filter(({ row }) => row.fault === undefined).length;
+  return `${counted(count, "scored episode")} on ${members[0]!.row.suite}`;
+}

@@ -1,0 +1,77 @@
+import { statSync } from "node:fs";
+import type { Command } from "commander";
+import { choose } from "../common/choice.js";
+import { InputError } from "../common/errors.js";
+import { readLines } from "../common/lines.js";
+import type { Evaluation } from "../evaluate/row.js";
+import { loadSuite } from "../suite/read-suite.js";
+import { WORLD_NAMES } from "../voxel/worlds.js";
+import { parseBudgetFactor } from "../world/budget.js";
+
+/** A log, or the record of a run, names its format at its start. */
+const IRREPLACEABLE = /"format":\s*"forage-(log|run)\//;
+
+/** The flags that make a command read trajectories in place of logs. */
+export interface TrajectoryFlags {
+  maps?: string;
+  world?: string;
+  budgetFactor?: string;
+}
+
+export function addTrajectoryFlags(command: Command): Command {
+  return command
+    .option("--maps <suite>", "read trajectories that were played on this suite, in place of logs")
+    .option("--world <name>", "with --maps: grid (default) or voxel, for records that name none")
+    .option("--budget-factor <f>", "with --maps: score only the first floor(f × open cells) actions")
+    .hook("preAction", () => {
+      const { maps, world, budgetFactor } = command.opts<TrajectoryFlags>();
+      if (maps === undefined && (world ?? budgetFactor) !== undefined) {
+        throw new InputError("--world and --budget-factor go with --maps. A log holds its own conditions.");
+      }
+    });
+}
+
+/** Scores logs, or with `--maps` trajectories. */
+export async function scoreInputs(paths: readonly string[], flags: TrajectoryFlags): Promise<Evaluation> {
+  if (flags.maps === undefined) return (await import("../evaluate/from-logs.js")).evaluateLogs(paths);
+  if (paths.length === 0) throw new InputError("--maps needs a file of trajectories. Name one before it.");
+  const { evaluateTrajectories } = await import("../evaluate/from-trajectories.js");
+  return evaluateTrajectories(paths, loadSuite(flags.maps), {
+    world: choose("--world", flags.world ?? "grid", WORLD_NAMES),
+    budgetFactor: parseBudgetFactor(flags.budgetFactor),
+  });
+}
+
+/** Refuses a file to write that is one of the inputs under any name, or a log. */
+export function protectInputs(flag: string, out: string, inputs: readonly (string | undefined)[]): void {
+  const target = fileId(out);
+  if (target === undefined) return;
+  const isInput = inputs.some((input) => input !== undefined && fileId(input) === target);
+  if (isInput || IRREPLACEABLE.test(startOf(out))) {
+    const what = isInput ? "an input of this command" : "a record of what was played";
+    throw new InputError(`${flag} would overwrite ${out}, which is ${what}. Name another file.`);
+  }
+}
+
+function fileId(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { bigint: true });
+    return stats.isFile() ? `${stats.dev} ${stats.ino}` : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function startOf(path: string): string {
+  let text = "";
+  try {
+    for (const line of readLines(path)) {
+      text += line.text.slice(0, 200);
+      if (line.number > 1) break;
+    }
+  } catch (error) {
+    // What cannot be read as lines is no log.
+    if (!(error instanceof InputError)) throw error;
+  }
+  return text;
+}

@@ -1,0 +1,51 @@
+import * as z from "zod";
+import { InputError } from "../common/errors.js";
+import { isObject, isShallow, type JsonObject } from "../common/json.js";
+import { checkShape } from "../common/shape.js";
+import { quote } from "../common/text.js";
+import { nameField } from "../suite/fields.js";
+import { failureFields, type Row } from "./row.js";
+
+const text = z.string({ error: "text" });
+const amount = z.number({ error: "a number from 0" }).min(0);
+
+// What moves alone cannot tell. Without it, conditions would be pooled and a tainted win would count.
+const loggedSchema = z
+  .object({
+    map_hash: text,
+    suite: text,
+    condition: z.custom<JsonObject>((value) => isObject(value) && isShallow(value), { error: "an object" }),
+    failure: nameField,
+    fault: nameField,
+    attempt: z.int({ error: "a whole number from 2" }).min(2),
+    seen_before: z.literal(true, { error: "true" }),
+    input_tokens: amount,
+    cached_tokens: amount,
+    output_tokens: amount,
+    wall_seconds: amount,
+  })
+  .partial();
+
+/** The `logged` key of an exported trajectory. */
+export function loggedFactsOf(row: Row): JsonObject {
+  const keys = Object.keys(loggedSchema.shape) as (keyof Row)[];
+  return Object.fromEntries(keys.filter((key) => key in row).map((key) => [key, row[key]]));
+}
+
+/** A trajectory's row, with what the log that it was exported from knew. */
+export function withLoggedFacts(row: Row, logged: unknown): Row {
+  const { failure, condition, ...facts } = checkShape(loggedSchema, logged, '"logged"');
+  if (facts.map_hash !== undefined && facts.map_hash !== row.map_hash) {
+    throw new InputError(
+      `these moves were played on another map than the suite's ${quote(row.map_id)}. ` +
+        "Pass the suite that was played as --maps, or export again with --maps-out.",
+    );
+  }
+  const factor = row.condition.budget_factor;
+  return {
+    ...row,
+    ...facts,
+    ...(condition && { condition: factor === null ? condition : { ...condition, budget_factor: factor } }),
+    ...(failure !== undefined && failureFields(failure)),
+  };
+}
