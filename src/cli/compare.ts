@@ -5,7 +5,7 @@ import { counted } from "../common/text.js";
 import { compareGroups, parseMargins, regressionsOf } from "../evaluate/compare.js";
 import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/compare-text.js";
 import { parseSource, pickGroup } from "../evaluate/pick-group.js";
-import type { Evaluation, ScoredEpisode } from "../evaluate/row.js";
+import type { Evaluation, Row } from "../evaluate/row.js";
 import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
@@ -44,13 +44,13 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
   const format = choose("--format", flags.format, FORMATS);
   const margins = parseMargins(flags.failOn ?? []);
   const read = new Map<string, Evaluation>();
-  const groupOf = async (given: string): Promise<ScoredEpisode[]> => {
+  const groupOf = async (given: string): Promise<Row[]> => {
     const source = parseSource(given);
     if (!read.has(source.path)) {
       read.set(source.path, await scoreInputs([source.path], flags));
       reportProblems(read.get(source.path)!);
     }
-    return pickGroup(source, read.get(source.path)!.episodes);
+    return pickGroup(source, read.get(source.path)!.episodes).map(({ row }) => row);
   };
   const [a, b] = [await groupOf(givenA), await groupOf(givenB)];
   const comparison = compareGroups(a, b);
@@ -72,7 +72,7 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
   if (regressions.length > 0) process.exitCode ||= REGRESSION_EXIT;
 }
 
-function played(members: readonly ScoredEpisode[]): string {
-  const count = members.filter(({ row }) => row.fault === undefined).length;
-  return `${counted(count, "scored episode")} on ${members[0]!.row.suite}`;
+function played(rows: readonly Row[]): string {
+  const count = rows.filter((row) => row.fault === undefined).length;
+  return `${counted(count, "scored episode")} on ${rows[0]!.suite}`;
 }

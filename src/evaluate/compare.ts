@@ -5,12 +5,15 @@ import { decimalNumber } from "../common/number.js";
 import { quote } from "../common/text.js";
 import { byFigure, countedRows, FIGURES, type Figure } from "./figures.js";
 import { type Difference, pairedDifferences } from "./intervals.js";
-import type { Row, ScoredEpisode } from "./row.js";
+import type { Subject, Tally } from "./row.js";
+
+type Member = Subject & Tally;
+type Members = readonly Member[];
 
 /** How B stands to A: "unclear" while the interval holds zero, and null with nothing to count. */
 export type Standing = "better" | "worse" | "unclear" | null;
 
-export interface Side extends Pick<Row, "agent" | "suite" | "condition"> {
+export interface Side extends Subject {
   /** On the maps that both played. */
   episodes: number;
   /** Maps that only this side played. */
@@ -32,18 +35,15 @@ export interface Margin {
 }
 
 /** Two groups on the maps that both played, paired by content. Undefined if there are none. */
-export function compareGroups(
-  a: readonly ScoredEpisode[],
-  b: readonly ScoredEpisode[],
-): Comparison | undefined {
+export function compareGroups(a: Members, b: Members): Comparison | undefined {
   const [mapsA, mapsB] = [mapsOf(a), mapsOf(b)];
   const shared = [...mapsA.keys()].filter((hash) => mapsB.has(hash));
   if (shared.length === 0) return undefined;
-  const paired = (maps: Map<string, Row[]>): Row[][] => shared.map((hash) => maps.get(hash)!);
-  const side = (members: readonly ScoredEpisode[], maps: Map<string, Row[]>): Side => {
+  const paired = (maps: Map<string, Member[]>): Member[][] => shared.map((hash) => maps.get(hash)!);
+  const side = (members: Members, maps: Map<string, Member[]>): Side => {
     const rows = paired(maps).flat();
     const { agent, suite, condition } = rows[0]!;
-    const faults = members.filter(({ row }) => row.fault !== undefined).length;
+    const faults = members.filter((row) => row.fault !== undefined).length;
     return {
       agent,
       suite,
@@ -97,7 +97,7 @@ function harmOf(figure: Figure, { interval }: Difference): { least: number; most
   return figure === "success" ? { least: -high, most: -low } : { least: low, most: high };
 }
 
-function mapsOf(members: readonly ScoredEpisode[]): Map<string, Row[]> {
-  const maps = groupBy(countedRows(members.map(({ row }) => row)), (row) => row.map_hash);
+function mapsOf(members: Members): Map<string, Member[]> {
+  const maps = groupBy(countedRows(members), (row) => row.map_hash);
   return new Map(maps.map((rows) => [rows[0]!.map_hash, rows]));
 }

@@ -1,7 +1,5 @@
 import { groupBy } from "../common/group-by.js";
-import type { Row } from "./row.js";
-
-type Subject = Pick<Row, "agent" | "suite" | "condition">;
+import type { Subject } from "./row.js";
 
 const SHORT_HASH = 6;
 
@@ -45,10 +43,13 @@ export function describeConditions(groups: readonly Subject[]): Conditions {
   const shared = fixed.filter((key) => settings.every((own) => own.has(key)));
   const words = (own: Map<string, string> | undefined, wanted: string[]): string[] =>
     wanted.filter((key) => (own?.get(key) ?? "null") !== "null").map((key) => `${key}=${own!.get(key)}`);
+  // A model with no label is already named by its agent.
+  const beyondName = (index: number, wanted: string[]): string[] =>
+    words(settings[index], wanted).filter((word) => word !== groups[index]!.agent.replace(":", "="));
   const unshared = fixed.filter((key) => !shared.includes(key));
   return {
     shared: words(settings[0], shared),
-    differing: settings.map((own) => words(own, differing)),
-    own: settings.map((own) => words(own, unshared)),
+    differing: groups.map((_, index) => beyondName(index, differing)),
+    own: groups.map((_, index) => beyondName(index, unshared)),
   };
 }

@@ -2,7 +2,7 @@ import { groupBy } from "../common/group-by.js";
 import { byText } from "../common/text.js";
 import { rate } from "../metric/score.js";
 import { profileKey } from "../suite/select.js";
-import type { Row } from "./row.js";
+import type { Row, Tally } from "./row.js";
 
 export const FIGURES = [
   "success",
@@ -17,7 +17,7 @@ export type Figures = Record<Figure, number | null>;
 export type MacroFigures = Figures & { steps: number | null; coverage: number | null };
 
 /** Each figure is a sum of parts over a sum of wholes, with one of each from every episode. */
-export const TERMS: Record<Figure, Record<"part" | "whole", (row: Row) => number>> = {
+export const TERMS: Record<Figure, Record<"part" | "whole", (row: Tally) => number>> = {
   success: { part: (row) => Number(row.success), whole: () => 1 },
   budget_used: { part: budgetUsed, whole: () => 1 },
   exploration_error_rate: {
@@ -36,12 +36,12 @@ export function byFigure<Value>(make: (figure: Figure, index: number) => Value):
 }
 
 /** Steps as a share of the budget, with any failure as all of it. */
-function budgetUsed({ success, steps, action_budget }: Row): number {
+function budgetUsed({ success, steps, action_budget }: Tally): number {
   return success ? steps / Math.max(action_budget, 1) : 1;
 }
 
 /** The rows that count, in an order that their content alone decides: sums and draws depend on it. */
-export function countedRows(rows: readonly Row[]): Row[] {
+export function countedRows<Item extends Tally>(rows: readonly Item[]): Item[] {
   return rows
     .filter((row) => row.fault === undefined)
     .sort(
@@ -56,13 +56,13 @@ export function countedRows(rows: readonly Row[]): Row[] {
 }
 
 /** Each map's replicates. */
-export function byMap(rows: readonly Row[]): Row[][] {
+export function byMap<Item extends Tally>(rows: readonly Item[]): Item[][] {
   return groupBy(rows, (row) => row.map_hash + row.map_id);
 }
 
 /** Means over episodes, and all errors over all eligible steps, as the leaderboard has them. */
-export function pooledFigures(rows: readonly Row[]): Figures {
-  const total = (term: (row: Row) => number): number => rows.reduce((sum, row) => sum + term(row), 0);
+export function pooledFigures(rows: readonly Tally[]): Figures {
+  const total = (term: (row: Tally) => number): number => rows.reduce((sum, row) => sum + term(row), 0);
   return byFigure((figure) => rate(total(TERMS[figure].part), total(TERMS[figure].whole)));
 }
 

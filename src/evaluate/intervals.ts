@@ -1,6 +1,6 @@
 import { byFigure, FIGURES, type Figure, TERMS } from "./figures.js";
 import { covariance, type Ratio, resample } from "./resample.js";
-import type { Row } from "./row.js";
+import type { Tally } from "./row.js";
 
 /** At 95%. */
 export type Interval = [low: number, high: number];
@@ -10,7 +10,7 @@ const Z = 1.959963984540054;
 const NO_SPREAD = 1e-20;
 
 /** The rows of each map. */
-type Maps = readonly (readonly Row[])[];
+type Maps = readonly (readonly Tally[])[];
 
 interface Estimate {
   value: number;
@@ -54,9 +54,9 @@ function wilson(share: number, trials: number): Interval {
   return [share === 0 ? 0 : middle - half, share === 1 ? 1 : middle + half];
 }
 
-function ratiosOf(maps: Maps, weightOf: (rows: readonly Row[]) => number): Ratio[] {
+function ratiosOf(maps: Maps, weightOf: (rows: readonly Tally[]) => number): Ratio[] {
   return FIGURES.map((figure) => {
-    const sums = (term: (row: Row) => number): Float64Array =>
+    const sums = (term: (row: Tally) => number): Float64Array =>
       new Float64Array(maps.map((rows) => weightOf(rows) * rows.reduce((sum, row) => sum + term(row), 0)));
     return { parts: sums(TERMS[figure].part), wholes: sums(TERMS[figure].whole) };
   });

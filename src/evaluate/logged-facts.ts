@@ -1,34 +1,34 @@
-import * as z from "zod";
+import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
-import { nameField } from "../suite/fields.js";
+import { wholeNumberField } from "../suite/fields.js";
 import { failureFields, type Row } from "./row.js";
 
-const text = z.string({ error: "text" });
-const amount = z.number({ error: "a number from 0" }).min(0);
+const text = v.string("text");
+const amount = v.custom<number>((value) => typeof value === "number" && value >= 0, "a number from 0");
 
 // What moves alone cannot tell. Without it, conditions would be pooled and a tainted win would count.
-const loggedSchema = z
-  .object({
+const loggedSchema = v.partial(
+  v.object({
     map_hash: text,
     suite: text,
-    condition: z.custom<JsonObject>((value) => isObject(value) && isShallow(value), { error: "an object" }),
-    failure: nameField,
-    fault: nameField,
-    attempt: z.int({ error: "a whole number from 2" }).min(2),
-    seen_before: z.literal(true, { error: "true" }),
+    condition: v.custom<JsonObject>((value) => isObject(value) && isShallow(value), "an object"),
+    failure: text,
+    fault: text,
+    attempt: wholeNumberField(2),
+    seen_before: v.literal(true, "true"),
     input_tokens: amount,
     cached_tokens: amount,
     output_tokens: amount,
     wall_seconds: amount,
-  })
-  .partial();
+  }),
+);
 
 /** The `logged` key of an exported trajectory. */
 export function loggedFactsOf(row: Row): JsonObject {
-  const keys = Object.keys(loggedSchema.shape) as (keyof Row)[];
+  const keys = Object.keys(loggedSchema.entries) as (keyof Row)[];
   return Object.fromEntries(keys.filter((key) => key in row).map((key) => [key, row[key]]));
 }
 

@@ -28,6 +28,27 @@ export interface Row extends Score, Usage {
   seen_before?: true;
 }
 
+/** The fields of a row that figures and comparisons are made from. */
+export const TALLY_FIELDS = [
+  "id",
+  "map_id",
+  "map_hash",
+  "replicate",
+  "fault",
+  "success",
+  "steps",
+  "action_budget",
+  "union_errors",
+  "exploration_errors",
+  "exploration_eligible_steps",
+  "exploitation_errors",
+  "exploitation_eligible_steps",
+] as const;
+export type Tally = Pick<Row, (typeof TALLY_FIELDS)[number]>;
+
+/** What names a group. */
+export type Subject = Pick<Row, "agent" | "suite" | "condition">;
+
 /** What changes in a row when a runner ends its episode as a failure, even if the goal was reached. */
 export function failureFields(reason: string): Partial<Row> {
   const fields = { failure: reason, success: false, goal_activation_step: null };

@@ -3,16 +3,19 @@ import { PRODUCT_VERSION } from "../common/package.js";
 import { counted } from "../common/text.js";
 import type { ScoredEpisode } from "./row.js";
 
+/** A baseline has none of these. */
+const MODEL_SETTINGS = ["model", "assistant", "command"];
 const DECODING_SETTINGS = ["temperature", "reasoning", "max_output_tokens", "extra_body"];
 
 /** A submission's `run.agent`, as far as logs can tell it. */
 export function describeAgent(episodes: readonly ScoredEpisode[]): JsonObject {
   const { row } = episodes[0]!;
   const { budget_factor: _, ...configuration } = row.condition;
-  const name = String(configuration.agent ?? row.agent);
   // Only a runner's own agents are known to start each episode afresh.
   const wasRun = episodes.every(({ planned }) => planned && "all" in planned);
-  const isModel = !name.startsWith("baseline:") && configuration.player !== "human";
+  const isModel = wasRun
+    ? MODEL_SETTINGS.some((key) => key in configuration)
+    : configuration.player !== "human";
   const decoding = DECODING_SETTINGS.filter((key) => configuration[key] != null);
   const restarts = episodes.filter((episode) => episode.row.attempt).length;
   const history = configuration.history ?? "all";
@@ -23,7 +26,7 @@ export function describeAgent(episodes: readonly ScoredEpisode[]): JsonObject {
     source_url: null,
     revision: String(configuration.version ?? (wasRun ? `forage ${PRODUCT_VERSION}` : row.agent)),
     configuration,
-    model: isModel ? String(configuration.model ?? name) : null,
+    model: isModel ? String(configuration.model ?? row.agent) : null,
     prompt: isModel ? (wasRun ? prompt : unseen) : null,
     decoding: isModel
       ? decodingOf(decoding, configuration, wasRun ? "The provider's defaults." : unseen)
