@@ -56,3 +56,17 @@ const { metafile } = await build({
 chmodSync(join(dist, "forage.js"), 0o755);
 
 writeNotices([metafile, await buildView()]);
+
+// The report's page, which `forage report` copies into each file that it writes.
+await build({
+  absWorkingDir: root,
+  entryPoints: [
+    { in: "src/report/page/main.tsx", out: "report-page" },
+    { in: "src/report/page/styles/page.css", out: "report-page" },
+  ],
+  outdir: dist,
+  bundle: true,
+  minify: true,
+  target: ["chrome111", "firefox121", "safari16.4"],
+  logLevel: "warning",
+});

@@ -1,9 +1,9 @@
-import { counted, listed } from "../common/text.js";
+import { counted } from "../common/text.js";
 import type { Verdict } from "../metric/verdict.js";
 import { paragraph } from "./columns.js";
 import { endingOf } from "./outcomes.js";
 import type { ScoredEpisode } from "./row.js";
-import { COUNTS_TOWARD } from "./wording.js";
+import { describeAcceptable, errorKindOf } from "./wording.js";
 
 /** `--steps` in a table: each error of each episode with its reason, and then the table. */
 export function* listErrorsAbove(table: string, episodes: readonly ScoredEpisode[]): Generator<string> {
@@ -23,9 +23,7 @@ export function* listErrorsAbove(table: string, episodes: readonly ScoredEpisode
   yield `\n${table}`;
 }
 
-function explain({ step, action, state, reason, acceptable }: Verdict): string {
-  const instead =
-    acceptable.length > 0 ? `Acceptable: ${listed(acceptable, "or")}.` : "No move was acceptable.";
-  const kind = COUNTS_TOWARD[state] === "both" ? "exploration and exploitation" : COUNTS_TOWARD[state];
-  return `step ${step}, ${action ?? "no direction"}: ${kind} error. ${reason} ${instead}`;
+function explain(verdict: Verdict): string {
+  const { reason, acceptable } = verdict;
+  return `step ${verdict.step}, ${verdict.action ?? "no direction"}: ${errorKindOf(verdict)} error. ${reason} ${describeAcceptable(acceptable)}`;
 }

@@ -1,4 +1,4 @@
-import { counted } from "../common/text.js";
+import { counted, listed } from "../common/text.js";
 import type { State } from "../metric/targets.js";
 import type { Figure } from "./figures.js";
 import type { ErrorKind, Fit } from "./fits.js";
@@ -29,6 +29,14 @@ export const COUNTS_TOWARD: Record<State, ErrorKind | "both"> = {
   mixed_goal: "exploitation",
   mixed_non_goal: "both",
 };
+
+export function errorKindOf({ state }: { state: State }): string {
+  return COUNTS_TOWARD[state] === "both" ? "exploration and exploitation" : COUNTS_TOWARD[state];
+}
+
+export function describeAcceptable(moves: readonly string[]): string {
+  return moves.length > 0 ? `Acceptable: ${listed(moves, "or")}.` : "No move was acceptable.";
+}
 
 /** A share in hundredths, to one decimal. What is not quite none or all never rounds to it. */
 export function points(share: number): string {

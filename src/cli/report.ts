@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../common/errors.js";
+import { printable } from "../common/text.js";
+import { writeWhole } from "../common/write-whole.js";
+import { defaultLogDir } from "../log/location.js";
+import { reportHtml } from "../report/report.js";
+import { addTrajectoryFlags, protectInputs, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import { addExamples, print, reportProblems } from "./terminal.js";
+
+interface ReportFlags extends TrajectoryFlags {
+  out: string;
+  title: string;
+}
+
+export function define(command: Command): void {
+  command
+    .description("Write one offline page with the leaderboard, the charts and a replay of every episode.")
+    .argument("[paths...]", "log files or folders (default: the log folder); with --maps, trajectory files")
+    .option("--out <file>", "the page to write", "report.html")
+    .option("--title <text>", "its heading", "forage report");
+  addTrajectoryFlags(command).action(report);
+  addExamples(command, "forage report runs/first --out first.html");
+}
+
+async function report(given: string[], flags: ReportFlags): Promise<void> {
+  const isDefault = given.length === 0 && flags.maps === undefined;
+  const paths = isDefault ? [defaultLogDir()] : given;
+  protectInputs("--out", flags.out, [...paths, flags.maps]);
+  const evaluation = await scoreInputs(isDefault ? paths.filter(existsSync) : paths, flags);
+  reportProblems(evaluation);
+  if (evaluation.episodes.length === 0) {
+    throw new InputError(
+      `There are no episodes in ${paths.join(", ")}, so no report was written. ` +
+        'Play some through "forage serve" or "forage run".',
+    );
+  }
+  await writeWhole(flags.out, [reportHtml(evaluation, flags.title)]);
+  await print([`${printable(resolve(flags.out))}\n`]);
+}

@@ -1,0 +1,43 @@
+import type { VNode } from "preact";
+import type { Verdict } from "../../../metric/verdict.js";
+import type { Pose } from "./reel.js";
+
+// Each points up from the middle of a cell, and is turned into place.
+const STRAIGHT = "M-.07-.24V-.5H-.22L0-.84 .22-.5H.07V-.24Z";
+const TURN = "M.16-.62Q.62-.62 .62-.16H.78L.55 .18 .32-.16H.48Q.48-.48 .16-.48Z";
+const STRUCK =
+  "M-.05-.2V-.36H.05V-.2ZM0-.5l.13 .13 .09-.09-.13-.13 .13-.13-.09-.09-.13 .13-.13-.13-.09 .09 .13 .13-.13 .13 .09 .09Z";
+
+const PLACES: Record<string, { turn: number; path: string; mirrored?: true }> = {
+  up: { turn: 0, path: STRAIGHT },
+  right: { turn: 90, path: STRAIGHT },
+  down: { turn: 180, path: STRAIGHT },
+  left: { turn: 270, path: STRAIGHT },
+  forward: { turn: 0, path: STRAIGHT },
+  turn_right: { turn: 0, path: TURN },
+  turn_left: { turn: 0, path: TURN, mirrored: true },
+};
+
+/** From where the agent stood: an arrow for each acceptable move, and a cross for the one that it made. */
+export function Arrows({ verdict, from }: { verdict: Verdict; from: Pose }): VNode {
+  const taken = verdict.action === null ? undefined : PLACES[verdict.action]!;
+  const takenTurn = taken?.path === TURN ? (taken.mirrored ? 270 : 90) : taken?.turn;
+  return (
+    <g transform={`translate(${from.x} ${-from.y}) rotate(${from.heading * 90})`}>
+      <circle class="before" r="0.2" />
+      {taken && <path class="taken" d={STRUCK} transform={`rotate(${takenTurn})`} />}
+      {verdict.acceptable.map((move) => {
+        const { turn, path, mirrored } = PLACES[move]!;
+        return (
+          <path
+            key={move}
+            class="acceptable"
+            data-move={move}
+            d={path}
+            transform={`rotate(${turn}) scale(${mirrored ? -1 : 1} 1)`}
+          />
+        );
+      })}
+    </g>
+  );
+}

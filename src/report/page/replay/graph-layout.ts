@@ -1,0 +1,99 @@
+import { Graph, layout } from "@dagrejs/dagre";
+import { printable } from "../../../common/text.js";
+import type { Reel } from "./reel.js";
+
+export const NODE_HEIGHT = 24;
+const LONGEST_LABEL = 24;
+/** Laying out more links than this would hold up the page, and they could not be read. */
+const MOST_LINKS = 300;
+const IN_A_ROW = 6;
+
+interface Link {
+  from: string;
+  to: string;
+  /** It lights up once these are done. */
+  needs: string[];
+  isOneWayOfSeveral: boolean;
+}
+
+export interface GraphLayout {
+  width: number;
+  height: number;
+  nodes: { name: string; label: string; x: number; y: number; width: number }[];
+  links: (Link & { path: string })[];
+}
+
+/** Prerequisites above what needs them. */
+export function layOut(reel: Reel): GraphLayout {
+  const graph = new Graph({ multigraph: true });
+  graph.setGraph({ nodesep: 12, edgesep: 8, ranksep: 26, marginx: 6, marginy: 6 });
+  const pen = document.createElement("canvas").getContext("2d")!;
+  pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
+  const labels = reel.taskNames.map((name, index) => {
+    const letters = [...printable(name)];
+    const label = `${index + 1} · ${letters.slice(0, LONGEST_LABEL).join("")}${letters.length > LONGEST_LABEL ? "…" : ""}`;
+    // By number, since a name such as __proto__ is no safe key.
+    graph.setNode(String(index), {
+      width: Math.ceil(pen.measureText(label).width) + 16,
+      height: NODE_HEIGHT,
+    });
+    return label;
+  });
+
+  const all = linksOf(reel);
+  const links = all.length > MOST_LINKS ? [] : all;
+  for (const [index, { from, to }] of links.entries()) {
+    if (!graph.hasNode(to)) graph.setNode(to, { width: 1, height: 1 });
+    if (!graph.hasNode(from)) graph.setNode(from, { width: 1, height: 1 });
+    graph.setEdge(from, to, {}, String(index));
+  }
+  // With no link to draw, unseen ones keep the tasks in short rows.
+  for (let index = IN_A_ROW; links.length === 0 && index < labels.length; index++) {
+    graph.setEdge(String(index - IN_A_ROW), String(index), {});
+  }
+  layout(graph);
+
+  return {
+    width: graph.graph().width,
+    height: graph.graph().height,
+    nodes: reel.taskNames.map((name, index) => ({
+      ...graph.node(String(index)),
+      name,
+      label: labels[index]!,
+    })),
+    links: links.map((link, index) => ({
+      ...link,
+      path: curve(graph.edge(link.from, link.to, String(index)).points),
+    })),
+  };
+}
+
+/** Where a task has several ways, the parts of each way meet in a point of their own first. */
+function linksOf({ map, taskNames }: Reel): Link[] {
+  const numbers = new Map(taskNames.map((name, index) => [name, String(index)]));
+  return taskNames.flatMap((name) => {
+    const ways = map.tasks[name]!.needs ?? [];
+    const task = numbers.get(name)!;
+    return ways.flatMap((needs, way) => {
+      const meets = ways.length > 1 && needs.length > 1;
+      const to = meets ? `${task}/${way}` : task;
+      const isOneWayOfSeveral = ways.length > 1 && !meets;
+      const parts = needs.map((parent) => ({
+        from: numbers.get(parent)!,
+        to,
+        needs: [parent],
+        isOneWayOfSeveral,
+      }));
+      return meets ? [...parts, { from: to, to: task, needs, isOneWayOfSeveral: true }] : parts;
+    });
+  });
+}
+
+/** A line through the ends that bends at each point between. */
+function curve(points: readonly { x: number; y: number }[]): string {
+  const bends = points.slice(1, -1).map(({ x, y }, index) => {
+    const next = points[index + 2]!;
+    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+  });
+  return `M${points[0]!.x} ${points[0]!.y}${bends.join("")}L${points.at(-1)!.x} ${points.at(-1)!.y}`;
+}
