@@ -16,6 +16,8 @@ export function percentTick(share: number): string {
 
 interface ChartProps {
   title: string;
+  /** Shown in its place, where the page around it says the rest. */
+  shortTitle?: string;
   notes?: string[];
   /** Those that it shows, for the legend of a saved file. */
   groups: readonly number[];
@@ -23,7 +25,7 @@ interface ChartProps {
 }
 
 /** A plot that is drawn again for each width, so that its type keeps its size on a phone. */
-export function Chart({ title, notes = [], groups, options }: ChartProps): VNode {
+export function Chart({ title, shortTitle = title, notes = [], groups, options }: ChartProps): VNode {
   const report = useReport();
   const holder = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
@@ -42,7 +44,7 @@ export function Chart({ title, notes = [], groups, options }: ChartProps): VNode
   return (
     <figure class="card">
       <figcaption class="heading">
-        <h3>{title}</h3>
+        <h3>{shortTitle}</h3>
         <SaveButton
           name={title}
           sheet={() => ({ title, pictures: [holder.current!.querySelector("svg")!], legend })}

@@ -20,13 +20,15 @@ export interface GraphLayout {
   width: number;
   height: number;
   nodes: { name: string; label: string; x: number; y: number; width: number }[];
+  /** Where the parts of one way to a task meet. */
+  joints: { x: number; y: number }[];
   links: (Link & { path: string })[];
 }
 
 /** Prerequisites above what needs them. */
 export function layOut(reel: Reel): GraphLayout {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 12, edgesep: 8, ranksep: 26, marginx: 6, marginy: 6 });
+  graph.setGraph({ nodesep: 12, edgesep: 8, ranksep: 16, marginx: 6, marginy: 6 });
   const pen = document.createElement("canvas").getContext("2d")!;
   pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
   const labels = reel.taskNames.map((name, index) => {
@@ -42,10 +44,11 @@ export function layOut(reel: Reel): GraphLayout {
 
   const all = linksOf(reel);
   const links = all.length > MOST_LINKS ? [] : all;
+  const joints = [...new Set(links.map(({ to }) => to))].filter((end) => !graph.hasNode(end));
+  for (const joint of joints) graph.setNode(joint, { width: 4, height: 4 });
   for (const [index, { from, to }] of links.entries()) {
-    if (!graph.hasNode(to)) graph.setNode(to, { width: 1, height: 1 });
-    if (!graph.hasNode(from)) graph.setNode(from, { width: 1, height: 1 });
-    graph.setEdge(from, to, {}, String(index));
+    // Tasks keep to every second row, and joints to the rows between.
+    graph.setEdge(from, to, { minlen: joints.includes(from) || joints.includes(to) ? 1 : 2 }, String(index));
   }
   // With no link to draw, unseen ones keep the tasks in short rows.
   for (let index = IN_A_ROW; links.length === 0 && index < labels.length; index++) {
@@ -61,6 +64,7 @@ export function layOut(reel: Reel): GraphLayout {
       name,
       label: labels[index]!,
     })),
+    joints: joints.map((joint) => graph.node(joint)),
     links: links.map((link, index) => ({
       ...link,
       path: curve(graph.edge(link.from, link.to, String(index)).points),
@@ -68,7 +72,7 @@ export function layOut(reel: Reel): GraphLayout {
   };
 }
 
-/** Where a task has several ways, the parts of each way meet in a point of their own first. */
+/** Where a task has several ways, the parts of each way meet in a joint first. */
 function linksOf({ map, taskNames }: Reel): Link[] {
   const numbers = new Map(taskNames.map((name, index) => [name, String(index)]));
   return taskNames.flatMap((name) => {

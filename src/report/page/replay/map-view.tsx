@@ -9,7 +9,7 @@ import { ErrorMarks } from "./error-marks.js";
 import { type Reel, stateOfTask, TASK_WORDS } from "./reel.js";
 
 const TRAIL_STEPS = 24;
-const LARGEST_CELL = 56;
+const LARGEST_CELL = 52;
 
 /** The true map with all that the agent had not seen dimmed. A unit is a cell, and y is drawn as -y. */
 export function MapView({ reel, game }: { reel: Reel; game: Game }): VNode {
@@ -21,12 +21,12 @@ export function MapView({ reel, game }: { reel: Reel; game: Game }): VNode {
   return (
     <svg
       class="map"
-      viewBox={`-1 ${-height} ${width + 1} ${height + 1}`}
-      style={{ maxWidth: `${(width + 1) * LARGEST_CELL}px` }}
+      viewBox={`-1.5 ${-height - 0.5} ${width + 2} ${height + 2}`}
+      style={{ maxWidth: `${(width + 2) * LARGEST_CELL}px` }}
       role="img"
       aria-label={`The map, with the agent at ${game.x}, ${game.y}`}
     >
-      <rect class="unseen-wall" x="-1" y={-height} width={width + 1} height={height + 1} />
+      <rect class="unseen-wall" x="-1.5" y={-height - 0.5} width={width + 2} height={height + 2} />
       <path class="unseen-floor" d={floor} />
       <path class="wall" d={squares(walls)} />
       <path class="frontier" d={squares(frontier)} />

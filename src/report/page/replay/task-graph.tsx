@@ -9,7 +9,7 @@ import { type Reel, stateOfTask, TASK_WORDS } from "./reel.js";
 const SMALLEST_SCALE = 0.7;
 
 export function TaskGraph({ reel, game }: { reel: Reel; game: Game }): VNode {
-  const { width, height, nodes, links } = useMemo(() => layOut(reel), [reel]);
+  const { width, height, nodes, joints, links } = useMemo(() => layOut(reel), [reel]);
   const { active } = game.knowledge.tasks;
   return (
     <svg
@@ -26,6 +26,9 @@ export function TaskGraph({ reel, game }: { reel: Reel; game: Game }): VNode {
           class={needs.every((name) => active.has(name)) ? "link met" : "link"}
           stroke-dasharray={isOneWayOfSeveral ? "5 4" : undefined}
         />
+      ))}
+      {joints.map(({ x, y }) => (
+        <circle key={`${x} ${y}`} class="joint" cx={x} cy={y} r="3" />
       ))}
       {nodes.map(({ name, label, x, y, width: across }) => {
         const state = stateOfTask(game, name);

@@ -6,7 +6,7 @@ import { byLevels } from "../charts/levels.js";
 import { Swatch } from "../group-name.js";
 import { useReport } from "../store.js";
 
-const SHOWN_AT_FIRST = 6;
+const SHOWN_AT_FIRST = 8;
 const CHARTED = ["exploration_error_rate", "exploitation_error_rate", "success"] as const;
 
 export function Demands(): VNode | null {
@@ -28,15 +28,19 @@ export function Demands(): VNode | null {
         ))}
       </fieldset>
       {breakdowns.map((breakdown) => (
-        <div key={breakdown.title} class="charts">
-          {CHARTED.map((figure) => (
-            <Chart
-              key={figure}
-              title={`${FIGURE_NAMES[figure]} by ${breakdown.title.toLowerCase()}`}
-              groups={shown}
-              options={(width) => byLevels(breakdown, figure, shown, groups, width)}
-            />
-          ))}
+        <div key={breakdown.title}>
+          <h3 class="axis-name">{breakdown.title}</h3>
+          <div class="charts">
+            {CHARTED.map((figure) => (
+              <Chart
+                key={figure}
+                title={`${FIGURE_NAMES[figure]} by ${breakdown.title.toLowerCase()}`}
+                shortTitle={FIGURE_NAMES[figure]}
+                groups={shown}
+                options={(width) => byLevels(breakdown, figure, shown, groups, width)}
+              />
+            ))}
+          </div>
         </div>
       ))}
     </section>

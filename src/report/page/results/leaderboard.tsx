@@ -35,7 +35,7 @@ export function Leaderboard(): VNode {
 }
 
 function rowOf(group: RankedGroup, rank: number): FigureRow {
-  const played = `${counted(group.episodes, "episode")} on ${counted(group.maps, "map")}.`;
+  const played = `${counted(group.episodes, "episode")}${group.maps < group.episodes ? ` on ${counted(group.maps, "map")}` : ""}.`;
   return {
     label: `${rank + 1}. ${group.label}`,
     group: rank,
