@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildReportPage } from "./build-report-page.js";
 import { buildView } from "./build-view.js";
 import { trimLibraries } from "./trim-libraries.js";
 import { writeNotices } from "./write-notices.js";
@@ -55,18 +56,4 @@ const { metafile } = await build({
 });
 chmodSync(join(dist, "forage.js"), 0o755);
 
-writeNotices([metafile, await buildView()]);
-
-// The report's page, which `forage report` copies into each file that it writes.
-await build({
-  absWorkingDir: root,
-  entryPoints: [
-    { in: "src/report/page/main.tsx", out: "report-page" },
-    { in: "src/report/page/styles/page.css", out: "report-page" },
-  ],
-  outdir: dist,
-  bundle: true,
-  minify: true,
-  target: ["chrome111", "firefox121", "safari16.4"],
-  logLevel: "warning",
-});
+writeNotices([metafile, await buildView(), await buildReportPage()]);

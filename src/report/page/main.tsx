@@ -11,9 +11,5 @@ loadReport().then(
       </ReportContext.Provider>,
       root,
     ),
-  () =>
-    render(
-      <p>This page cannot read its data. The file is damaged, or the browser is older than 2023.</p>,
-      root,
-    ),
+  () => render(<p>This page cannot read its data. The file is damaged, or the browser is too old.</p>, root),
 );

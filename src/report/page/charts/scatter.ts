@@ -65,11 +65,12 @@ export function successAgainst(
       title: (point) =>
         `${point.rank + 1}. ${point.group.label}\n${percent(y(point))} at ${axis.format(point.x)}`,
     }),
-    text(spacedOut(points, across, height - 65), {
+    text(labelsOf(points, across, height - 65), {
       x: "x",
       y,
-      text: ({ rank }) => `${rank + 1}`,
-      dx: 10,
+      text: "text",
+      textAnchor: "start",
+      dx: 6,
       dy: -9,
     }),
   ];
@@ -107,14 +108,24 @@ function logTicks([low, high]: readonly [number, number], width: number, { forma
   return { ticks: ticks.find(({ length }) => length <= width / 65) ?? within([1]), tickFormat: format };
 }
 
-/** The points whose numbers would not cover a better one's. */
-function spacedOut(points: readonly Point[], pixelsAcross: number, pixelsUp: number): Point[] {
-  const kept: Point[] = [];
+/** Points that lie too close together to be numbered apart share a label. */
+function labelsOf(
+  points: readonly Point[],
+  pixelsAcross: number,
+  pixelsUp: number,
+): (Point & { text: string })[] {
+  const clusters: Point[][] = [];
   for (const point of points) {
-    const covers = (other: Point): boolean =>
-      Math.abs(Math.log(other.x / point.x)) * pixelsAcross < LABEL_ROOM.x &&
-      Math.abs(other.group.success! - point.group.success!) * pixelsUp < LABEL_ROOM.y;
-    if (!kept.some(covers)) kept.push(point);
+    const near = clusters.find(
+      ([first]) =>
+        Math.abs(Math.log(first!.x / point.x)) * pixelsAcross < LABEL_ROOM.x &&
+        Math.abs(first!.group.success! - point.group.success!) * pixelsUp < LABEL_ROOM.y,
+    );
+    if (near) near.push(point);
+    else clusters.push([point]);
   }
-  return kept;
+  return clusters.map((cluster) => {
+    const ranks = cluster.map(({ rank }) => rank + 1);
+    return { ...cluster[0]!, text: ranks.length > 2 ? `${ranks[0]}…` : ranks.join(",") };
+  });
 }

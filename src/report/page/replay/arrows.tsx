@@ -24,7 +24,6 @@ export function Arrows({ verdict, from }: { verdict: Verdict; from: Pose }): VNo
   const takenTurn = taken?.path === TURN ? (taken.mirrored ? 270 : 90) : taken?.turn;
   return (
     <g transform={`translate(${from.x} ${-from.y}) rotate(${from.heading * 90})`}>
-      <circle class="before" r="0.2" />
       {taken && <path class="taken" d={STRUCK} transform={`rotate(${takenTurn})`} />}
       {verdict.acceptable.map((move) => {
         const { turn, path, mirrored } = PLACES[move]!;

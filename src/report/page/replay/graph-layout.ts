@@ -28,7 +28,7 @@ export interface GraphLayout {
 /** Prerequisites above what needs them. */
 export function layOut(reel: Reel): GraphLayout {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 12, edgesep: 8, ranksep: 16, marginx: 6, marginy: 6 });
+  graph.setGraph({ nodesep: 12, edgesep: 8, ranksep: 20, marginx: 6, marginy: 6 });
   const pen = document.createElement("canvas").getContext("2d")!;
   pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
   const labels = reel.taskNames.map((name, index) => {
