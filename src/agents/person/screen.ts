@@ -92,7 +92,7 @@ export class Screen {
       paint([episode.status === "success" ? "green" : "red", "bold"], ending),
       ...rates.flatMap(({ label, rate, count }) => [
         `${label}: ${percent(rate)}`,
-        paint("dim", `  ${count} steps`),
+        paint("dim", `${count} steps`),
       ]),
       "",
     ];
@@ -135,12 +135,15 @@ function taskLines(scene: Scene, paint: Paint): string[] {
     (task) =>
       `${drawMark(task, paint)} ${printable(task.name)} ${paint("dim", `(${printable(describeTask(task))})`)}`,
   );
-  const legend = `${scene.heading === undefined ? "@ you  ? unvisited  " : ""}* goal  ██ wall  ░░ fog`;
+  const legend = [
+    scene.heading === undefined ? "@ you   ? not yet visited" : "▲ you",
+    "* goal  ██ wall  ░░ fog",
+  ];
   return [
     paint("bold", "Tasks found"),
     ...(lines.length > 0 ? lines : ["None yet."]),
     "",
-    paint("dim", legend),
+    ...legend.map((line) => paint("dim", line)),
   ];
 }
 

@@ -30,7 +30,8 @@ export class SharedStore extends SessionStore {
 
   /** Reads a session without its lock, so that watching it can never hold up a move. */
   peek(name: string): { history: History; version: string } | undefined {
-    const version = this.refresh(name);
+    // Under the lock, memory already holds whatever this call has written.
+    const version = this.unlocks.has(name) ? this.versionOf(name) : this.refresh(name);
     const session = version === undefined ? undefined : super.find(name);
     return session && { history: session.history, version: version! };
   }
