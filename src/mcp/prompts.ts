@@ -1,8 +1,8 @@
 import {
-  CLIENT_INFO_META_KEY,
   ProtocolError,
   ProtocolErrorCode,
   type Server,
+  type ServerContext,
 } from "@modelcontextprotocol/server";
 import { listed, quote } from "../common/text.js";
 import { WORLDS } from "../voxel/worlds.js";
@@ -35,7 +35,8 @@ const playByHand: Prompt = {
   description: "You say the moves; the model relays them and shows you the map.",
   text(connection, client) {
     const { world, memory, view } = connection.condition;
-    const session = connection.confined ? undefined : promiseSession(connection, client);
+    const needsSession = !connection.confined && connection.store.setup?.player !== "human";
+    const session = needsSession ? promiseSession(connection, client) : undefined;
     return [
       "I want to play forage myself. You only relay: never choose, correct or suggest a move.",
       session
@@ -57,7 +58,11 @@ const playByHand: Prompt = {
 
 const PROMPTS = [play, playByHand];
 
-export function offerPrompts(server: Server, connection: Connection): void {
+export function offerPrompts(
+  server: Server,
+  connection: Connection,
+  clientOf: (context: ServerContext) => string | undefined,
+): void {
   server.setRequestHandler("prompts/list", () => ({
     prompts: PROMPTS.map(({ text: _, ...listing }) => listing),
   }));
@@ -67,11 +72,7 @@ export function offerPrompts(server: Server, connection: Connection): void {
       const message = `There is no prompt ${quote(params.name)}. Use play or play_by_hand.`;
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
     }
-    const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
-    const text = prompt.text(
-      connection,
-      (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name ?? connection.client,
-    );
+    const text = prompt.text(connection, clientOf(context));
     return { description: prompt.description, messages: [{ role: "user", content: { type: "text", text } }] };
   });
 }

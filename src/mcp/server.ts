@@ -1,4 +1,10 @@
-import { CLIENT_INFO_META_KEY, ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import {
+  CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 import { digest } from "../common/digest.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { PRODUCT_VERSION } from "../common/package.js";
@@ -21,12 +27,16 @@ export function createServer(connection: Connection): Server {
     { name: "forage", version: PRODUCT_VERSION },
     { capabilities: { tools: {}, prompts: {}, ...(view && { resources: {} }) }, instructions: INSTRUCTIONS },
   );
+  const clientOf = ({ mcpReq }: ServerContext): string | undefined => {
+    const envelope = mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
+    return (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name ?? connection.client;
+  };
   server.setRequestHandler("tools/list", () => {
     const condition = listedCondition(connection);
     const tools = toolsOffered(condition).map((tool) => tool.listing(condition));
     return { tools: (view?.listTools(tools) ?? tools) as never[] };
   });
-  offerPrompts(server, connection);
+  offerPrompts(server, connection, clientOf);
   view?.offerPage(server);
   // A handler registered for tools/call never sees arguments that the SDK dislikes, such as null, so
   // they could be neither repaired nor logged. The fallback sees every call as it arrived.
@@ -36,13 +46,7 @@ export function createServer(connection: Connection): Server {
     if (typeof params?.name !== "string") {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'tools/call needs the tool\'s "name".');
     }
-    const envelope = context.mcpReq.envelope as Record<string, { name?: string } | undefined> | undefined;
-    const client = envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-    return (view?.callTool ?? callTool)(
-      connection,
-      callOf(params.name, params),
-      client?.name ?? connection.client,
-    );
+    return (view?.callTool ?? callTool)(connection, callOf(params.name, params), clientOf(context));
   };
   return server;
 }

@@ -26,6 +26,7 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
 
   test("one map is won by keyboard and the next by mouse, and the log scores those moves", async () => {
     const { view, page, press, sees, button, rows } = await open([ERRAND, ERRAND], ["--feedback", "end"]);
+    expect(await view.locator("img").isVisible()).toBe(false);
     await press("ArrowUp", "d");
     await sees("needs Key");
     await press("l", "ArrowRight", "ArrowLeft", "ArrowRight");

@@ -52,9 +52,9 @@ test.each([
 );
 
 test("the prompts ask only for what the condition has", async () => {
-  const { client } = await serve({ args: ["--world", "voxel", "--suite", "fresh"] });
+  const { client } = await serve({ args: ["--world", "voxel", "--suite", "fresh", "--player", "human"] });
   expect(await textOf(client, "play")).toContain("stop after five");
   const text = await textOf(client, "play_by_hand");
   expect(text).toContain("forward, turn_left or turn_right");
-  expect(text).not.toContain("probe_batch");
+  expect(text).not.toMatch(/probe_batch|session/);
 });

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { evaluateRows, forage } from "../support/cli.js";
 import { serve } from "../support/client.js";
-import { logsIn, recordsOf, scratchDir } from "../support/files.js";
+import { logsIn, recordsOf, scratchDir, suiteFile } from "../support/files.js";
+import { connectHttp, serveHttp } from "../support/http.js";
 import { CORRIDOR, ERRAND, field, WON_AT_START } from "./maps.js";
 
 const serveView = (maps, args = [], logDir = undefined) => serve({ maps, args: ["--view", ...args], logDir });
@@ -170,6 +171,15 @@ describe("sharing", () => {
       expect(steps).toEqual({ [first.episode]: 2, [second.episode]: 1 });
     },
   );
+
+  test("over HTTP, the view's calls may come on another connection than the model's", async () => {
+    const { url, rows } = await serveHttp({ args: ["--view", "--suite", suiteFile(CORRIDOR)] });
+    const [model, page] = await Promise.all([connectHttp(url), connectHttp(url, { kind: "older" })]);
+    const { episode } = await chat(model);
+    await model.call("move", { episode, direction: "right" });
+    expect((await page.call("view_move", { episode, direction: "right" })).status).toBe("success");
+    expect(await rows()).toMatchObject([{ steps: 2, condition: { player: "human", view: true } }]);
+  });
 
   test("two servers take turns at one episode, with polls between, and no call fails or is lost", async () => {
     const logDir = scratchDir();
