@@ -6,6 +6,7 @@ import { errorCode, JobError } from "../common/errors.js";
 export class InUseError extends JobError {}
 
 const TRIES = 5;
+const FOLDER_TRIES = 100;
 let claimsMade = 0;
 let ownBirth: string | undefined;
 
@@ -25,14 +26,7 @@ export function lock(path: string, what: string): () => void {
     attempt(() => rmdirSync(folder));
   };
   for (let tries = 1; ; tries++) {
-    try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      closeSync(openSync(join(folder, claim), "w", 0o600));
-    } catch (error) {
-      // The last holder may have removed the folder between the two calls.
-      if (errorCode(error) === "ENOENT" && tries < TRIES) continue;
-      throw error;
-    }
+    putDown(folder, claim);
     const rival = readdirSync(folder).find((other) => other !== claim && isHeld(folder, other));
     if (rival === undefined) return release;
     release();
@@ -43,6 +37,19 @@ export function lock(path: string, what: string): () => void {
     }
     // Two that claimed at the same moment have both stepped back; a random pause lets one go first.
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 2);
+  }
+}
+
+function putDown(folder: string, claim: string): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      closeSync(openSync(join(folder, claim), "w", 0o600));
+      return;
+    } catch (error) {
+      // The last holder may have removed the folder between the two calls, and a busy rival may do so often.
+      if (errorCode(error) !== "ENOENT" || tries === FOLDER_TRIES) throw error;
+    }
   }
 }
 
