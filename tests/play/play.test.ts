@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { evaluateRows, forage } from "../support/cli.js";
 import { logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
-import { CORRIDOR, ERRAND, field } from "../view/maps.js";
+import { ERRAND, field, TWO_STEPS } from "../view/maps.js";
 import { playInTerminal, TMUX } from "./tmux.js";
 
 const ESCAPE = "\x1b";
@@ -21,7 +21,7 @@ test("without a terminal it says so, and leaves no log", async () => {
 
 describe.skipIf(!TMUX)("in a pseudo-terminal", () => {
   test("a suite is played to its end, with the errors replayed, and the log scores those moves", async () => {
-    const { press, sees, screen, modes, restored, logDir } = await playInTerminal([ERRAND, CORRIDOR]);
+    const { press, sees, screen, modes, restored, logDir } = await playInTerminal([ERRAND, TWO_STEPS]);
     await sees("Goal: Gate");
     expect(modes()).toBe("alternate=1 cursor=0 wrap=0");
     expect(screen()).not.toContain("Key");
@@ -79,12 +79,12 @@ describe.skipIf(!TMUX)("in a pseudo-terminal", () => {
 
   test("the voxel world is drawn in half blocks, or refused where there is no colour", async () => {
     const args = ["--world", "voxel"];
-    const { press, sees } = await playInTerminal([CORRIDOR], { args });
+    const { press, sees } = await playInTerminal([TWO_STEPS], { args });
     await sees("▀".repeat(40));
     press("Right", "Up", "Up");
     await sees("Solved in 3 steps.");
 
-    const plain = await playInTerminal([CORRIDOR], { args, env: ["NO_COLOR=1"] });
+    const plain = await playInTerminal([TWO_STEPS], { args, env: ["NO_COLOR=1"] });
     expect(await plain.restored()).toBe(2);
     await plain.sees("needs a terminal with 256 colours");
   });

@@ -1,14 +1,15 @@
+import { RETURN_TRIP } from "../support/maps.js";
+
 /** The goal is met too early, so the way to it is up, right ×3, left ×2. */
 export const ERRAND = {
-  rows: ["....", ".###"],
-  start: [0, 0],
+  ...RETURN_TRIP,
   goal: "Gate",
   tasks: { Gate: { at: [1, 1], needs: [["Key"]] }, Key: { at: [3, 1] } },
   budget: 20,
 };
 
 /** Won by walking right twice. */
-export const CORRIDOR = {
+export const TWO_STEPS = {
   rows: ["..."],
   start: [0, 0],
   goal: "End",

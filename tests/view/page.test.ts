@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { CHROMIUM, launchChromium } from "../support/browser.js";
 import { serve } from "../support/client.js";
 import { openView } from "./host.js";
-import { CORRIDOR, ERRAND, field } from "./maps.js";
+import { ERRAND, field, TWO_STEPS } from "./maps.js";
 
 const actionsOf = (row) => row.verdicts.map(({ action }) => action);
 
@@ -69,7 +69,7 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
 
   test("quick keys keep their order on a slow host, and the map follows them across a large field", async () => {
     let calls = 0;
-    const { view, press, sees, button, rows } = await open([field(24), CORRIDOR], [], ({ client }) => ({
+    const { view, press, sees, button, rows } = await open([field(24), TWO_STEPS], [], ({ client }) => ({
       width: 340,
       callServer: (params) => sleep(calls++ % 3 === 0 ? 30 : 0).then(() => client.callTool(params)),
     }));
@@ -94,8 +94,8 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
 
   test("it follows the model from map to map, takes the host's theme, and shows names as text", async () => {
     const name = "<img src=x onerror=alert(1)>";
-    const named = { ...CORRIDOR, goal: name, tasks: { [name]: { at: [2, 0] } } };
-    const { view, page, batch, call, next, sees, button, rows } = await open([CORRIDOR, named], []);
+    const named = { ...TWO_STEPS, goal: name, tasks: { [name]: { at: [2, 0] } } };
+    const { view, page, batch, call, next, sees, button, rows } = await open([TWO_STEPS, named], []);
     await call("submit_action_batch", { episode: batch.episodes[0].episode, actions: ["right", "right"] });
     await sees("Solved in 2 steps.");
     await next({ session: batch.session });
@@ -120,7 +120,7 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
   });
 
   test("the voxel world is played from its pictures, and a lost server is told of", async () => {
-    const { view, client, press, sees, rows } = await open([CORRIDOR, CORRIDOR], ["--world", "voxel"]);
+    const { view, client, press, sees, rows } = await open([TWO_STEPS, TWO_STEPS], ["--world", "voxel"]);
     const picture = view.getByRole("img", { name: "What you see ahead" });
     const first = await picture.getAttribute("src");
     await press("ArrowDown", "ArrowRight", "ArrowUp", "w");

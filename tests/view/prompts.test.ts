@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { CLI, evaluateRows } from "../support/cli.js";
 import { playerOf, serve } from "../support/client.js";
 import { logsIn, scratchDir, suiteFile } from "../support/files.js";
-import { CORRIDOR } from "./maps.js";
+import { TWO_STEPS } from "./maps.js";
 
 const INFO = { name: "chat", version: "1" };
 const textOf = async (client, name) => (await client.getPrompt({ name })).messages[0].content.text;
@@ -23,7 +23,7 @@ test.each([
   "on %s, moves relayed under play_by_hand are a person's, and no others",
   async (_, newClient, Transport, flags) => {
     const [client, logDir] = [newClient(), scratchDir()];
-    const args = [CLI, "serve", "--log-dir", logDir, "--suite", suiteFile(CORRIDOR), ...flags];
+    const args = [CLI, "serve", "--log-dir", logDir, "--suite", suiteFile(TWO_STEPS), ...flags];
     await client.connect(new Transport({ command: process.execPath, args }));
     onTestFinished(() => client.close());
     const { next, call, refusal } = playerOf(client);

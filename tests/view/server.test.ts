@@ -4,7 +4,7 @@ import { evaluateRows, forage } from "../support/cli.js";
 import { serve } from "../support/client.js";
 import { logsIn, recordsOf, scratchDir, suiteFile } from "../support/files.js";
 import { connectHttp, serveHttp } from "../support/http.js";
-import { CORRIDOR, ERRAND, field, WON_AT_START } from "./maps.js";
+import { ERRAND, field, TWO_STEPS, WON_AT_START } from "./maps.js";
 
 const serveView = (maps, args = [], logDir = undefined) => serve({ maps, args: ["--view", ...args], logDir });
 
@@ -68,7 +68,7 @@ describe("what the page's tools tell", () => {
     ["end", { modelOpen: undefined, modelEnded: 1, personOpen: 1 }],
     ["step", { modelOpen: 1, modelEnded: 1, personOpen: 1 }],
   ])("under --feedback %s, errors are told only where they may be", async (feedback, expected) => {
-    const server = await serveView([CORRIDOR, CORRIDOR], ["--feedback", feedback]);
+    const server = await serveView([TWO_STEPS, TWO_STEPS], ["--feedback", feedback]);
     const { episode, model, person } = await chat(server);
     await model(1, "left");
     const modelOpen = await server.call("view_state", { episode, step: 1 });
@@ -141,7 +141,7 @@ describe("whose episode it is", () => {
   });
 
   test("a map won at its start counts for whoever plays the session", async () => {
-    const server = await serveView([WON_AT_START, CORRIDOR]);
+    const server = await serveView([WON_AT_START, TWO_STEPS]);
     await (await chat(server)).person(2, "right", "right");
     expect(await outcomes(server)).toEqual([
       ["map-1", "human", "goal_activated_at_start"],
@@ -152,7 +152,7 @@ describe("whose episode it is", () => {
 
 describe("sharing", () => {
   test("two chats on one process each have their own episodes", async () => {
-    const server = await serveView([CORRIDOR]);
+    const server = await serveView([TWO_STEPS]);
     const [first, second] = await Promise.all([chat(server), chat(server)]);
     await Promise.all([first.model(1, "right", "right"), second.person(1, "left", "right")]);
     expect(await server.refusal("move", { direction: "right" })).toContain('"episode" is needed');
@@ -164,7 +164,7 @@ describe("sharing", () => {
     "two servers started at once with %j keep their episodes apart",
     async (args) => {
       const logDir = scratchDir();
-      const servers = await Promise.all([0, 1].map(() => serve({ maps: [CORRIDOR], args, logDir })));
+      const servers = await Promise.all([0, 1].map(() => serve({ maps: [TWO_STEPS], args, logDir })));
       const [first, second] = await Promise.all(servers.map(chat));
       await Promise.all([first.model(1, "right", "right"), second.model(1, "left")]);
       const steps = Object.fromEntries((await evaluateRows(logDir)).map((row) => [row.id, row.steps]));
@@ -173,7 +173,7 @@ describe("sharing", () => {
   );
 
   test("over HTTP, the view's calls may come on another connection than the model's", async () => {
-    const { url, rows } = await serveHttp({ args: ["--view", "--suite", suiteFile(CORRIDOR)] });
+    const { url, rows } = await serveHttp({ args: ["--view", "--suite", suiteFile(TWO_STEPS)] });
     const [model, page] = await Promise.all([connectHttp(url), connectHttp(url, { kind: "older" })]);
     const { episode } = await chat(model);
     await model.call("move", { episode, direction: "right" });
