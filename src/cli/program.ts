@@ -13,6 +13,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   evaluate: () => import("./evaluate.js"),
   compare: () => import("./compare.js"),
   report: () => import("./report.js"),
+  replay: () => import("./replay.js"),
   export: () => import("./export.js"),
 
   run: () => import("./run.js"),

@@ -18,6 +18,9 @@ export interface FullScreenProgram {
   draw(display: Display): string[];
   /** Takes a key's name, such as "up" or "q". Returns false to end. */
   press(key: string): boolean;
+  /** For a program that moves by itself: the milliseconds from a drawing to `tick`, which returns false to end. */
+  delay?(): number | undefined;
+  tick?(): boolean;
 }
 
 /** Runs a program on the whole terminal, and puts the terminal back however it ends. */
@@ -26,6 +29,7 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
   const { promise: ended, end, fail } = ending();
   let isOver = false;
   let drawing: NodeJS.Immediate | undefined;
+  let timer: NodeJS.Timeout | undefined;
 
   const enter = (): void => {
     stdin.setRawMode(true);
@@ -51,6 +55,7 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
   // Keys that arrive together are all played, and then drawn once.
   const drawSoon = (): void => {
     clearImmediate(drawing);
+    clearTimeout(timer);
     drawing = setImmediate(guarded, () => {
       const display = {
         columns: stdout.columns || 80,
@@ -61,8 +66,14 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
       stdout.write(
         `\x1b[H${lines.map((line) => `\x1b[2K${line}`).join("\r\n")}${lines.length < display.rows ? "\r\n\x1b[J" : ""}`,
       );
+      const delay = program.delay?.();
+      if (delay !== undefined) timer = setTimeout(guarded, delay, onTick);
       return true;
     });
+  };
+  const onTick = (): boolean => {
+    drawSoon();
+    return program.tick!();
   };
   const onKey = (_text: unknown, { name = "", ctrl, meta }: Key): void =>
     guarded(() => {
@@ -88,6 +99,7 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
     await ended;
   } finally {
     isOver = true;
+    clearTimeout(timer);
     leave();
     process.off("exit", leave);
     stdin.pause();

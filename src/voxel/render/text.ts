@@ -36,7 +36,7 @@ export function phraseFor({ name, look }: ShownTask, { ink }: Art): Phrase {
   return { glyphs: [iconOf(look), SPACE, ...spell(name)], colour: ink[look] };
 }
 
-function advanceOf(glyphs: readonly Glyph[]): number {
+export function advanceOf(glyphs: readonly Glyph[]): number {
   return glyphs.reduce((sum, glyph) => sum + glyph.advance, 0);
 }
 

@@ -1,0 +1,94 @@
+import { extname } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../common/errors.js";
+import { wholeNumber } from "../common/number.js";
+import { quote } from "../common/text.js";
+import { writeWhole } from "../common/write-whole.js";
+import { parseSource, pickEpisodes } from "../evaluate/pick-group.js";
+import { thousands } from "../evaluate/wording.js";
+import { pickEpisode } from "../report/replay-file/pick-episode.js";
+import { Replay, stepsBefore } from "../report/replay-file/replay.js";
+import { addTrajectoryFlags, protectInputs, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import { addExamples, print, reportProblems, say } from "./terminal.js";
+
+interface ReplayFlags extends TrajectoryFlags {
+  episode?: string;
+  step?: string;
+  out?: string;
+}
+
+type Show = (replay: Replay, step: number | undefined) => Promise<void>;
+
+export function define(command: Command): void {
+  command
+    .description("Show one episode with its errors: as an animation, as a still, or in the terminal.")
+    .argument("<path>", "a log or a folder of them; PATH:key=value,key=value picks groups")
+    .option(
+      "--episode <id>",
+      "a handle, a trajectory's id or a map's id (default: the one with the most errors)",
+    )
+    .option("--step <n>", "the step that a still shows, or at which an animation starts")
+    .option("--out <file>", "a .gif or .svg file to write (default: play in the terminal)");
+  addTrajectoryFlags(command).action(replayEpisode);
+  addExamples(
+    command,
+    "forage replay runs/first",
+    "forage replay runs/first --out replay.gif",
+    "forage replay moves.jsonl --maps standard --episode try-1 --step 12 --out step.svg",
+  );
+}
+
+async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
+  const source = parseSource(given);
+  if (flags.out !== undefined) protectInputs("--out", flags.out, [source.path, flags.maps]);
+  const show = flags.out === undefined ? showInTerminal : writerOf(flags.out);
+  const evaluation = await scoreInputs([source.path], flags);
+  reportProblems(evaluation);
+  if (evaluation.episodes.length === 0 && evaluation.errors.length > 0) return;
+  const { episode, note } = pickEpisode(pickEpisodes(source, evaluation.episodes), flags.episode);
+  if (note) say(note);
+  const step = flags.step === undefined ? undefined : wholeNumber("--step", flags.step, 0, episode.row.steps);
+  await show(new Replay(episode), step);
+}
+
+function writerOf(out: string): Show {
+  const ending = extname(out).toLowerCase();
+  if (ending !== ".gif" && ending !== ".svg") {
+    throw new InputError(
+      `--out cannot be ${quote(out)}. End it in .gif for an animation or .svg for a still, or leave it out for text.`,
+    );
+  }
+  return async (replay, step) => {
+    await writeWhole(out, [await (ending === ".gif" ? animate : still)(replay, step)]);
+    say(`Wrote ${out}.`);
+  };
+}
+
+async function animate(replay: Replay, first = 0): Promise<Uint8Array> {
+  const { bytes, stepsShown } = (await import("../report/replay-file/gif.js")).renderGif(replay, first);
+  const steps = replay.steps.length - stepsBefore(first);
+  if (stepsShown < steps) {
+    say(
+      `The animation samples ${stepsShown} of ${thousands(steps)} steps. --step N --out F.svg shows any one.`,
+    );
+  }
+  return bytes;
+}
+
+async function still(replay: Replay, step: number | undefined): Promise<string> {
+  return (await import("../report/replay-file/svg.js")).renderSvg(replay, step);
+}
+
+async function showInTerminal(replay: Replay, step: number | undefined): Promise<void> {
+  const { stdin, stdout, env } = process;
+  const { painter } = await import("../report/replay-file/terminal-picture.js");
+  const { stillText, transcriptOf } = await import("../report/replay-file/transcript.js");
+  const paint = painter(stdout.isTTY ? stdout.getColorDepth() : 1);
+  if (!stdin.isTTY || !stdout.isTTY || env.TERM === "dumb")
+    return print(transcriptOf(replay, step ?? replay.end, paint));
+  const { Player } = await import("../report/replay-file/player.js");
+  const { runFullScreen } = await import("../agents/person/terminal.js");
+  const player = new Player(replay, step);
+  await runFullScreen(player);
+  await print([stillText(replay, player.moment, paint)]);
+}
