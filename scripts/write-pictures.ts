@@ -8,12 +8,12 @@ import { packagePath } from "../src/common/package.js";
 const MAP = {
   format: "forage-map/1",
   id: "a return trip",
-  rows: [".....", ".#.#.", ".#.#.", "##..#"],
+  rows: ["......", ".#.#.#", ".#.#.#", "##...#"],
   start: [0, 1],
   goal: "G",
-  tasks: { G: { at: [2, 2], needs: [["A"]] }, A: { at: [4, 2] } },
+  tasks: { G: { at: [2, 2], needs: [["A"]] }, A: { at: [5, 3] } },
 };
-const TRAJECTORY = { id: "example", map_id: MAP.id, agent: "An agent", actions: "UURLRRDURRDDUULLD" };
+const TRAJECTORY = { id: "example", map_id: MAP.id, agent: "An agent", actions: "UURLRRDURRRLDULLD" };
 
 const folder = process.argv[2] ?? packagePath("docs", "images");
 const scratch = mkdtempSync(join(tmpdir(), "forage-pictures-"));
@@ -33,7 +33,7 @@ try {
 
   const run = join(scratch, "run");
   forage("run", "--agent", "baseline:noisy:0.1:0.2", "--suite", "cooking", "--jobs", "1", "--out", run);
-  forage("replay", run, "--episode", "cooking-pancakes-with-syrup-medium", "--out", join(folder, "replay.gif"));
+  forage("replay", run, "--episode", "cooking-chicken-tacos-medium", "--out", join(folder, "replay.gif"));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -6,6 +6,7 @@ import type { KnownTask } from "../../world/task-knowledge.js";
 
 const NEVER = 2 ** 31 - 1;
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const LONGEST_NEEDS = 80;
 const LATEST_FIRST = ["active", "ready", "waiting"] as const;
 
 /** A frontier cell is known to be open, and has not been stood on. */
@@ -18,7 +19,7 @@ interface MarkedTask {
   mark: string;
   at: Point;
   isGoal: boolean;
-  /** In marks: "A+B or C". */
+  /** In marks: "needs A+B or C". Empty if it needs nothing. */
   needs: string;
 }
 
@@ -93,6 +94,12 @@ function markTasks({ tasks, goal }: ForageMap, found: Iterable<string>): MarkedT
   return names.map((name) => {
     const { at, needs = [] } = tasks[name]!;
     const groups = needs.map((group) => group.map((parent) => marks.get(parent)).join("+"));
-    return { name, mark: marks.get(name)!, at, isGoal: name === goal, needs: groups.join(" or ") };
+    return { name, mark: marks.get(name)!, at, isGoal: name === goal, needs: describeNeeds(groups) };
   });
+}
+
+function describeNeeds(groups: string[]): string {
+  if (groups.length === 0 || groups.includes("")) return "";
+  const text = `needs ${groups.join(" or ")}`;
+  return text.length > LONGEST_NEEDS ? `${text.slice(0, LONGEST_NEEDS)}...` : text;
 }

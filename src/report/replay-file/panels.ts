@@ -9,6 +9,7 @@ import { labelOf, listTasks, STATE_WORDS } from "./words.js";
 export const TASK_LINE = 32;
 export const TIMELINE_HEIGHT = 30;
 export const KEY_LINE = 24;
+const LEAST_ROOM_FOR_NEEDS = 110;
 
 /** Lists tasks down each column in turn: the mark, the state and the name. */
 export function drawTaskList(
@@ -27,10 +28,10 @@ export function drawTaskList(
     const [x, y] = placeOf(index);
     drawTask(pen, [x + 16, y], 22, task);
     pen.text([x + 42, y], STATE_WORDS[task.state], { colour: task.state === "ready" ? "ink" : "faint" });
-    pen.text([x + 42 + stateWidth, y], labelOf(task), {
-      colour: task.state === "unseen" ? "faint" : "ink",
-      room: room - 50 - stateWidth,
-    });
+    const [nameLeft, right] = [x + 42 + stateWidth, x + room - 8];
+    const colour = task.state === "unseen" ? "faint" : "ink";
+    const needsLeft = nameLeft + pen.text([nameLeft, y], labelOf(task), { colour, room: right - nameLeft }) + 14;
+    if (right - needsLeft >= LEAST_ROOM_FOR_NEEDS) pen.text([needsLeft, y], task.needs, { colour: "faint", room: right - needsLeft });
   });
   const [x, y] = placeOf(shown.length);
   pen.text([x + 42, y], rest, { colour: "faint" });

@@ -125,7 +125,7 @@ function markOf({ mark, state }: ShownTask, paint: Paint): string {
 export function taskLines(replay: Replay, moment: number, [columns, lines]: Point, paint: Paint): string[] {
   const { shown, rest } = listTasks(replay.discovery.tasksAfter(stepsBefore(moment)), lines);
   const lineOf = (task: ShownTask): string => {
-    const words = `${STATE_WORDS[task.state].padEnd(8)}${printable(labelOf(task))}`;
+    const words = `${STATE_WORDS[task.state].padEnd(8)}${printable(labelOf(task))}${task.needs && ` (${task.needs})`}`;
     return `${markOf(task, paint)} ${paint(task.state === "unseen" ? "dim" : undefined, cutTo(words, columns - 4))}`;
   };
   return [...shown.map(lineOf), ...(rest ? [`    ${rest}`] : [])];

@@ -26,7 +26,6 @@ const ENDINGS = new Map([
   ["gave_up", "Gave up"],
   ["incomplete", "Unfinished"],
 ]);
-const LONGEST_NEEDS = 80;
 const BY_URGENCY: TaskState[] = ["ready", "waiting", "active", "unseen"];
 
 export function titleOf({ row }: Replay): string {
@@ -71,9 +70,8 @@ export function describeArea({ discovery }: Replay, { left, bottom, columns, row
   return `x ${left}-${left + columns - 1}, y ${bottom}-${bottom + rows - 1} of ${discovery.width} x ${discovery.height}`;
 }
 
-export function labelOf({ name, isGoal, state, needs }: ShownTask): string {
-  const label = isGoal ? `goal: ${name}` : name;
-  return state === "waiting" ? `${label} (needs ${needs.slice(0, LONGEST_NEEDS)}${needs.length > LONGEST_NEEDS ? "..." : ""})` : label;
+export function labelOf({ name, isGoal }: ShownTask): string {
+  return isGoal ? `goal: ${name}` : name;
 }
 
 /** The tasks to list in so many lines. If not all fit, the goal and the ready ones come first. */
