@@ -19,7 +19,9 @@ const folder = process.argv[2] ?? packagePath("docs", "images");
 const scratch = mkdtempSync(join(tmpdir(), "forage-pictures-"));
 
 function forage(...args: string[]): void {
-  execFileSync(process.execPath, [packagePath("dist", "forage.js"), ...args], { stdio: ["ignore", "ignore", "inherit"] });
+  execFileSync(process.execPath, [packagePath("dist", "forage.js"), ...args], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
 }
 
 function scratchFile(name: string, record: object): string {

@@ -22,11 +22,13 @@ mv status.new status
 read line
 `;
 
-/** `forage play` in a real pseudo-terminal, on a tmux server of its own. */
-export async function playInTerminal(
-  maps,
-  { args = [], env = [], nodeArgs = [], logDir = scratchDir() } = {},
-) {
+export async function playInTerminal(maps, { args = [], logDir = scratchDir(), ...options } = {}) {
+  const suite = Array.isArray(maps) ? suiteFile(...maps) : maps;
+  return { logDir, ...forageInTerminal(["play", "--suite", suite, "--log-dir", logDir, ...args], options) };
+}
+
+/** The built command in a real pseudo-terminal, on a tmux server of its own. */
+export function forageInTerminal(args, { env = [], nodeArgs = [] } = {}) {
   const dir = scratchDir();
   const read = (name) => readFileSync(join(dir, name), "utf8").trim();
   const tmux = (...words) =>
@@ -34,18 +36,7 @@ export async function playInTerminal(
       encoding: "utf8",
       env: { PATH: process.env.PATH, HOME: dir, LANG: "C.UTF-8" },
     });
-  const suite = Array.isArray(maps) ? suiteFile(...maps) : maps;
-  const command = [
-    process.execPath,
-    ...nodeArgs,
-    CLI,
-    "play",
-    "--suite",
-    suite,
-    "--log-dir",
-    logDir,
-    ...args,
-  ];
+  const command = [process.execPath, ...nodeArgs, CLI, ...args];
   writeFileSync(join(dir, "play.sh"), SCRIPT);
   tmux(
     "new-session",
@@ -78,7 +69,6 @@ export async function playInTerminal(
     return Number(read("status"));
   };
   return {
-    logDir,
     screen,
     modes,
     close,

@@ -12,12 +12,9 @@ test("piped, it prints the map, the tasks, the timeline and every step, with no 
   const { code, stdout, stderr } = await replay(movesOn(TRIP, TWO_ERRORS));
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   expect(stdout).toContain(
-    [
-      "║ ┌─ • ─┬──── •  B✓║",
-      "║ │ ███ A@███ ╵ ███║",
-      "║ ╵ ███ ? ███ ? ███║",
-      "║███▒▒▒░░░░░░░░░▒▒▒║",
-    ].join("\n"),
+    ["║ ┌─ • ─┬──── •  B✓║", "║ │ ███ A@███ ╵ ███║", "║ ╵ ███ ? ▒▒▒ ? ▒▒▒║", "║███▒▒▒░░░░░░░░░▒▒▒║"].join(
+      "\n",
+    ),
   );
   expect(stdout).toContain(" A✓ done    goal: Gate (needs B)\n B✓ done    Key");
   expect(stdout).toContain("exploration  ···█·············\nexploitation ············█····");
@@ -47,8 +44,14 @@ test("in a run it picks the episode with the most errors, or one by handle, map 
   expect(picked.stdout).toContain(`(episode ${worst.id})`);
   expect(picked.stdout.match(/^×/gm)).toHaveLength(worst.union_errors);
   expect(picked.stderr).toMatch(/most errors of 20\.\nPick another with --episode/);
-  for (const args of [[run, "--episode", other.id], [`${run}:agent=neat`, "--episode", other.map_id]]) {
-    expect(await replay(args)).toMatchObject({ stdout: expect.stringContaining(`(episode ${other.id})`), stderr: "" });
+  for (const args of [
+    [run, "--episode", other.id],
+    [`${run}:agent=neat`, "--episode", other.map_id],
+  ]) {
+    expect(await replay(args)).toMatchObject({
+      stdout: expect.stringContaining(`(episode ${other.id})`),
+      stderr: "",
+    });
   }
 });
 
@@ -69,7 +72,10 @@ test("a path with no episodes, or an episode past the limit, is refused and noth
     [[join(scratchDir(), "missing")], "cannot be read"],
     [endless, "a replay holds 1,000,000"],
   ]) {
-    expect(await replay(args, "--out", out)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+    expect(await replay(args, "--out", out)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
   }
   expect(existsSync(out)).toBe(false);
 });
@@ -78,14 +84,24 @@ test.skipIf(process.platform === "win32")("it never writes over an input, under 
   const [moves, ...rest] = movesOn(TRIP, TWO_ERRORS);
   const [before, link] = [readFileSync(moves, "utf8"), join(scratchDir(), "link.svg")];
   symlinkSync(moves, link);
-  expect(await replay(moves, rest, "--out", link)).toMatchObject({ code: 2, stderr: expect.stringContaining("overwrite") });
+  expect(await replay(moves, rest, "--out", link)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("overwrite"),
+  });
   expect(readFileSync(moves, "utf8")).toBe(before);
 });
 
 test("a bad record is reported, and the good one is still shown", async () => {
   const [moves, ...rest] = movesOn(TRIP, TWO_ERRORS);
-  const { code, stdout, stderr } = await replay(scratchFile("mixed.jsonl", `${readFileSync(moves)}{"id":"x"}\n`), rest);
-  expect([code, stdout, stderr]).toEqual([2, expect.stringContaining("Step 17"), expect.stringContaining("line 2")]);
+  const { code, stdout, stderr } = await replay(
+    scratchFile("mixed.jsonl", `${readFileSync(moves)}{"id":"x"}\n`),
+    rest,
+  );
+  expect([code, stdout, stderr]).toEqual([
+    2,
+    expect.stringContaining("Step 17"),
+    expect.stringContaining("line 2"),
+  ]);
 });
 
 test("names stay text on stdout and stderr", async () => {

@@ -21,13 +21,27 @@ test("a GIF has a frame for each step, lifts the dimming, and lingers on errors 
   const { bytes } = await replayTo("gif", movesOn(TRIP, TWO_ERRORS));
   const frames = Array.from(framesOf(bytes), ({ milliseconds, colourAt }) => {
     const at = (x, y) => colourAt(...onTrip(x, y));
-    return { milliseconds, corner: at(4.3, 3.3), gate: at(1.75, 2.25), edges: [at(0.5, 3), at(1.5, 3), at(3.5, 3), at(4, 2.5)] };
+    return {
+      milliseconds,
+      corner: at(4.3, 3.3),
+      gate: at(1.75, 2.25),
+      edges: [at(0.5, 3), at(1.5, 3), at(3.5, 3), at(4, 2.5)],
+    };
   });
   expect(frames).toHaveLength(19);
   const lingering = frames.flatMap(({ milliseconds }, index) => (milliseconds >= 1000 ? [index] : []));
   expect(lingering).toEqual([0, 4, 13, 18]);
-  expect([0, 10, 11].map((index) => frames[index].corner)).toEqual([COLOURS.unseenFloor, COLOURS.frontier, COLOURS.floor]);
-  expect([0, 8, 12, 18].map((index) => frames[index].gate)).toEqual([COLOURS.unseenFloor, COLOURS.floor, COLOURS.ready, COLOURS.done]);
+  expect([0, 10, 11].map((index) => frames[index].corner)).toEqual([
+    COLOURS.unseenFloor,
+    COLOURS.frontier,
+    COLOURS.floor,
+  ]);
+  expect([0, 8, 12, 18].map((index) => frames[index].gate)).toEqual([
+    COLOURS.unseenFloor,
+    COLOURS.floor,
+    COLOURS.ready,
+    COLOURS.done,
+  ]);
   expect(frames[4].edges.slice(0, 2)).toEqual([COLOURS.exploration, COLOURS.acceptable]);
   expect(frames[13].edges.slice(2)).toEqual([COLOURS.acceptable, COLOURS.exploitation]);
   expect(frames[18].edges).toEqual(Array(4).fill(COLOURS.path));
@@ -36,14 +50,19 @@ test("a GIF has a frame for each step, lifts the dimming, and lingers on errors 
 test("a GIF of the voxel world holds the very pictures that the agent saw", async () => {
   const actions = "FFRFLLF";
   const { bytes } = await replayTo("gif", movesOn(TRIP, { world: "voxel", actions }));
-  const play = playActions({ world: VOXEL, board: new Board(TRIP), budget: 100 }, parseActions(VOXEL, actions));
+  const play = playActions(
+    { world: VOXEL, board: new Board(TRIP), budget: 100 },
+    parseActions(VOXEL, actions),
+  );
   expect(new GifReader(bytes).numFrames()).toBe(9);
   for (const { index, colourAt } of framesOf(bytes)) {
     const { width, pixels, palette } = renderFrame(play.gameAt(Math.max(0, index - 1)));
     const rgb = Buffer.from(palette);
     const wrong = pixels.findIndex(
       (colour, at) =>
-        at % 7 === 0 && colourAt(20 + (at % width), 52 + Math.floor(at / width)) !== `#${rgb.toString("hex", colour * 3, colour * 3 + 3)}`,
+        at % 7 === 0 &&
+        colourAt(20 + (at % width), 52 + Math.floor(at / width)) !==
+          `#${rgb.toString("hex", colour * 3, colour * 3 + 3)}`,
     );
     expect(wrong, `frame ${index}`).toBe(-1);
   }
@@ -59,7 +78,12 @@ test("an episode with no steps, and names in any script, give a sound GIF and SV
 
 test("10,000 steps among 256 tasks on the largest map give files of bounded size", async () => {
   const tasks = Array.from({ length: 256 }, (_, x) => [`task ${x}`, { at: [x, x === 0 ? 255 : x % 19] }]);
-  const map = { rows: Array(256).fill(".".repeat(256)), start: [0, 0], goal: "task 0", tasks: Object.fromEntries(tasks) };
+  const map = {
+    rows: Array(256).fill(".".repeat(256)),
+    start: [0, 0],
+    goal: "task 0",
+    tasks: Object.fromEntries(tasks),
+  };
   const sweep = `${"R".repeat(255)}RU${"L".repeat(255)}LU`.repeat(20).slice(0, 10_000);
   const args = movesOn(map, sweep);
   const gif = await replayTo("gif", args);
@@ -74,7 +98,8 @@ test("10,000 steps among 256 tasks on the largest map give files of bounded size
 
 test("a still lists the first 50 of many errors, or the 50 up to its step, and says so", async () => {
   const args = movesOn({ ...TRIP, budget: 100 }, "L".repeat(80));
-  const stepsListed = (svg) => [...svg.matchAll(/bold">Step (\d+), left/g)].map(([, step]) => Number(step)).slice(-50);
+  const stepsListed = (svg) =>
+    [...svg.matchAll(/bold">Step (\d+), left/g)].map(([, step]) => Number(step)).slice(-50);
   const whole = String((await replayTo("svg", args)).bytes);
   expect(whole).toContain("These are 50 of 80 errors.");
   expect(whole).toContain(">1+</text>");
@@ -85,17 +110,27 @@ test("a still lists the first 50 of many errors, or the 50 up to its step, and s
 
 test("the pictures of the docs are those that their script makes", () => {
   const folder = scratchDir();
-  execFileSync(process.execPath, ["--import", "tsx", "scripts/write-pictures.ts", folder], { cwd: ROOT, stdio: "ignore" });
+  execFileSync(process.execPath, ["--import", "tsx", "scripts/write-pictures.ts", folder], {
+    cwd: ROOT,
+    stdio: "ignore",
+  });
   for (const name of ["metric.svg", "replay.gif"]) {
     const made = readFileSync(join(folder, name));
-    expect(made.equals(readFileSync(join(ROOT, "docs", "images", name))), `${name} is stale: npm run pictures`).toBe(true);
+    expect(
+      made.equals(readFileSync(join(ROOT, "docs", "images", name))),
+      `${name} is stale: npm run pictures`,
+    ).toBe(true);
     expect(made.length).toBeLessThan(400_000);
   }
 });
 
 describe.skipIf(!CHROMIUM)("in a browser", () => {
   test("a still is well-formed, keeps names as text and inside the picture, and a GIF decodes", async () => {
-    const args = movesOn(HOSTILE_MAP, { agent: `${HOSTILE[2]}${"W".repeat(150)}`, world: "voxel", actions: "FRFFXF" });
+    const args = movesOn(HOSTILE_MAP, {
+      agent: `${HOSTILE[2]}${"W".repeat(150)}`,
+      world: "voxel",
+      actions: "FRFFXF",
+    });
     const [svg, gif] = [await replayTo("svg", args), await replayTo("gif", args)];
     const browser = await launchChromium();
     onTestFinished(() => browser.close());
@@ -110,7 +145,9 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
         return {
           tags: [...new Set([...root.querySelectorAll("*")].map(({ tagName }) => tagName))].sort(),
           texts: texts.map(({ firstChild }) => firstChild.data),
-          overflowing: texts.filter((text) => text.getBBox().x + text.getBBox().width > root.width.baseVal.value).length,
+          overflowing: texts.filter(
+            (text) => text.getBBox().x + text.getBBox().width > root.width.baseVal.value,
+          ).length,
           gifWidth: image.naturalWidth,
         };
       },
@@ -122,7 +159,14 @@ describe.skipIf(!CHROMIUM)("in a browser", () => {
       gifWidth: 1060,
     });
     expect(found.texts).toEqual(
-      expect.arrayContaining([HOSTILE[0], "\\u001b[31m\\u0007=1+1", "]]>&amp;\ufffd\ufffd", "__proto__", "木の剣", "goal: \\u202eabc"]),
+      expect.arrayContaining([
+        HOSTILE[0],
+        "\\u001b[31m\\u0007=1+1",
+        "]]>&amp;\ufffd\ufffd",
+        "__proto__",
+        "木の剣",
+        "goal: \\u202eabc",
+      ]),
     );
   });
 });

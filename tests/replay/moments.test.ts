@@ -12,7 +12,11 @@ import { NOWHERE } from "../../src/world/knowledge.js";
 import { anyMap, seeded } from "../support/arbitraries.js";
 
 const anyReplay = fc
-  .tuple(anyMap, fc.constantFrom("grid", "voxel"), fc.array(fc.integer({ min: -1, max: 11 }), { maxLength: 70, size: "max" }))
+  .tuple(
+    anyMap,
+    fc.constantFrom("grid", "voxel"),
+    fc.array(fc.integer({ min: -1, max: 11 }), { maxLength: 70, size: "max" }),
+  )
   .map(([map, name, numbers]) => {
     const world = WORLDS[name];
     const actions = numbers.map((number) => number % world.actions.length);

@@ -14,7 +14,14 @@ export const TRIP = {
 };
 export const TWO_ERRORS = "UURLRRDURRRLDULLD";
 
-export const HOSTILE = ["<script>alert(1)</script>", "\x1b[31m\x07=1+1", "]]>&amp;\ud800\uffff", "__proto__", "木の剣", "\u202eabc"];
+export const HOSTILE = [
+  "<script>alert(1)</script>",
+  "\x1b[31m\x07=1+1",
+  "]]>&amp;\ud800\uffff",
+  "__proto__",
+  "木の剣",
+  "\u202eabc",
+];
 export const HOSTILE_MAP = {
   id: HOSTILE[0],
   rows: ["......."],

@@ -89,7 +89,8 @@ export class Discovery {
 function markTasks({ tasks, goal }: ForageMap, found: Iterable<string>): MarkedTask[] {
   const names = [...new Set([...found, ...Object.keys(tasks).sort(byText)])];
   const areOwnMarks = names.every((name) => /^[A-Za-z0-9]$/.test(name));
-  const lettersOf = (index: number): string => (LETTERS[Math.floor(index / 26) - 1] ?? "") + LETTERS[index % 26];
+  const lettersOf = (index: number): string =>
+    (LETTERS[Math.floor(index / 26) - 1] ?? "") + LETTERS[index % 26];
   const marks = new Map(names.map((name, index) => [name, areOwnMarks ? name : lettersOf(index)]));
   return names.map((name) => {
     const { at, needs = [] } = tasks[name]!;

@@ -133,7 +133,9 @@ function drawFrame(replay: Replay, moment: number, layout: Layout): Bitmap {
   const colour = step?.kind && step.kind !== "both" ? step.kind : "ink";
   pen.text([MARGIN + 16, foot + LINE / 2], headline, { colour, room: room - 16 });
   for (const [index, line] of wrapLetters(detail, room - 16).entries()) {
-    pen.text([MARGIN + 16, foot + (index + 1.5) * LINE], line, { colour: step && !step.error ? "faint" : "ink" });
+    pen.text([MARGIN + 16, foot + (index + 1.5) * LINE], line, {
+      colour: step && !step.error ? "faint" : "ink",
+    });
   }
   drawTimeline(pen, [MARGIN, timelineTop], room, slices, sliceAt(replay, slices, moment));
   drawKey(pen, [MARGIN, keyTop], replay);

@@ -30,8 +30,10 @@ export function drawTaskList(
     pen.text([x + 42, y], STATE_WORDS[task.state], { colour: task.state === "ready" ? "ink" : "faint" });
     const [nameLeft, right] = [x + 42 + stateWidth, x + room - 8];
     const colour = task.state === "unseen" ? "faint" : "ink";
-    const needsLeft = nameLeft + pen.text([nameLeft, y], labelOf(task), { colour, room: right - nameLeft }) + 14;
-    if (right - needsLeft >= LEAST_ROOM_FOR_NEEDS) pen.text([needsLeft, y], task.needs, { colour: "faint", room: right - needsLeft });
+    const needsLeft =
+      nameLeft + pen.text([nameLeft, y], labelOf(task), { colour, room: right - nameLeft }) + 14;
+    if (right - needsLeft >= LEAST_ROOM_FOR_NEEDS)
+      pen.text([needsLeft, y], task.needs, { colour: "faint", room: right - needsLeft });
   });
   const [x, y] = placeOf(shown.length);
   pen.text([x + 42, y], rest, { colour: "faint" });
