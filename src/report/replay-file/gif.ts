@@ -19,9 +19,9 @@ const KEEP_FRAME = 1;
 const MARGIN = 20;
 const TOP = 52;
 const LINE = 22;
-const CELL = { least: 14, most: 56 };
+const CELL = { least: 20, most: 56 };
 const MAP_ROOM = { grid: 416, voxel: VIEW_HEIGHT - 6 };
-const WIDTH = { grid: 940, voxel: VIEW_WIDTH + VIEW_HEIGHT + 3 * MARGIN };
+const WIDTH = { grid: 980, voxel: VIEW_WIDTH + VIEW_HEIGHT + 3 * MARGIN };
 
 /** An animation from a moment to the end, and how many of those steps it had room for. */
 export function renderGif(replay: Replay, first = 0): { bytes: Uint8Array; stepsShown: number } {

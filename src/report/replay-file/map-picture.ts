@@ -26,7 +26,7 @@ export class MapPicture {
     for (const { ends, crossedAt } of replay.path) {
       if (crossedAt[0]! > steps || !ends.every((end) => holds(place.area, end))) continue;
       const crossings = crossedAt.filter((step) => step <= steps).length;
-      const width = Math.max(1, Math.round(place.cell / 28)) * (crossings + 1);
+      const width = Math.max(1, Math.round(place.cell / 26)) * (crossings + 1);
       const [[x1, y1], [x2, y2]] = [this.centreOf(ends[0]), this.centreOf(ends[1])];
       const corner: Point = [Math.min(x1, x2) - width / 2, Math.min(y1, y2) - width / 2];
       pen.box(corner, Math.abs(x1 - x2) + width, Math.abs(y1 - y2) + width, "path");
@@ -64,7 +64,7 @@ export class MapPicture {
     const { cell } = this.place;
     // It steps aside to leave the task's mark readable.
     const centre = isOnTask ? offset(this.centreOf(at), 0, -cell * 0.3, cell * 0.3) : this.centreOf(at);
-    drawAgent(this.pen, centre, cell * (isOnTask ? 0.17 : 0.22), this.replay.isVoxel ? heading : undefined);
+    drawAgent(this.pen, centre, Math.max(5, cell * (isOnTask ? 0.17 : 0.22)), this.replay.isVoxel ? heading : undefined);
   }
 
   /** Where to mark an error: to the right of its move, so that the way there and the way back differ. */

@@ -18,7 +18,7 @@ const MARGIN = 20;
 const LINE = 19;
 const CELL = { least: 24, most: 72 };
 const MAP_ROOM = 560;
-const TASKS_WIDTH = 340;
+const TASKS_WIDTH = 380;
 const LEAST_WIDTH = 720;
 
 interface Numbered {
