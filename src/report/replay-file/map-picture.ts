@@ -64,7 +64,12 @@ export class MapPicture {
     const { cell } = this.place;
     // It steps aside to leave the task's mark readable.
     const centre = isOnTask ? offset(this.centreOf(at), 0, -cell * 0.3, cell * 0.3) : this.centreOf(at);
-    drawAgent(this.pen, centre, Math.max(5, cell * (isOnTask ? 0.17 : 0.22)), this.replay.isVoxel ? heading : undefined);
+    drawAgent(
+      this.pen,
+      centre,
+      Math.max(5, cell * (isOnTask ? 0.17 : 0.22)),
+      this.replay.isVoxel ? heading : undefined,
+    );
   }
 
   /** Where to mark an error: to the right of its move, so that the way there and the way back differ. */
