@@ -64,9 +64,15 @@ test.each(["claude", "codex", "opencode"])("%s fails by the output limit", async
   expect(row, stderr).toMatchObject({ failure: "output_limit" });
 });
 
-// opencode has models that need no login.
-test.each(["claude", "codex", "gemini"])("%s with no login is refused before the run", async (name) => {
-  const { code, stderr, records } = await play(name, [], { setup: () => ({}) });
+test("opencode stops the run on a model that it does not list", async () => {
+  const { code, stderr } = await play("opencode/anthropic/nonesuch", []);
+  expect(stderr).toContain("Model not found: anthropic/nonesuch");
+  expect(code).toBe(2);
+});
+
+test.each(ASSISTANTS)("%s with no login is refused before the run", async (name) => {
+  const agent = name === "opencode" ? "opencode/anthropic/claude-sonnet-4-5" : name;
+  const { code, stderr, records } = await play(agent, [], { setup: () => ({}) });
   expect(stderr).toContain(`${name} is not logged in. Run "${name}`);
   expect([code, records]).toEqual([2, undefined]);
 });

@@ -84,6 +84,8 @@ function scoreEpisode(
   else if (run && !ending && episode.status === "open") row.fault = "interrupted";
   const attempt = episode.notedAttempt ?? run?.attempt ?? 1;
   if (attempt > 1) row.attempt = attempt;
+  // An assistant's win counts only once its runner has checked the transcript for other tools.
+  if (run && !ending && header.agent_settings?.allow_tools === false) row.fault = "interrupted";
 
   const planned = run ? { all: run.planned } : suite.size === null ? undefined : { each: suite.size };
   return {

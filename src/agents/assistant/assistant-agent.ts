@@ -55,8 +55,8 @@ export function createAssistant(nameAndModel: string, flags: AgentFlags): Agent 
 }
 
 async function check(assistant: Assistant, stage: Stage): Promise<void> {
-  const { name, program } = assistant;
+  const { name, program, model } = assistant;
   await versionOf(assistant, stage);
-  if (await program.lacksLogin(stage))
+  if (await program.lacksLogin(stage, model))
     throw new InputError(`${name} is not logged in. ${program.loginAdvice}`);
 }

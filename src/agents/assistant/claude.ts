@@ -4,7 +4,7 @@ import type { Usage } from "../../log/records.js";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { objectIn } from "../process/transcript.js";
 import { type Account, tokens } from "./account.js";
-import type { Event, Program } from "./program.js";
+import { type Event, type Program, SERVER_START_SECONDS } from "./program.js";
 import { hasVariable, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*))$/;
@@ -16,6 +16,7 @@ const ISOLATION = {
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
   DISABLE_AUTOUPDATER: "1",
   ENABLE_TOOL_SEARCH: "false",
+  MCP_TIMEOUT: String(SERVER_START_SECONDS * 1000),
 };
 
 /** Claude Code keeps its own home, since its login may lie in a keychain under that folder's name. */

@@ -4,7 +4,7 @@ import { objectIn } from "../process/transcript.js";
 import { type Account, tokens } from "./account.js";
 import { asFlags, prepareHome, userConfig, userHas } from "./codex-home.js";
 import { recordsUnder } from "./own-records.js";
-import type { Event, Program, Request } from "./program.js";
+import { type Event, type Program, type Request, SERVER_START_SECONDS } from "./program.js";
 import { hasVariable } from "./user-settings.js";
 
 const LOGIN_VARIABLES = /^(OPENAI_(API_KEY|BASE_URL)|CODEX_(API_KEY|ACCESS_TOKEN))$/;
@@ -66,6 +66,7 @@ export const codex: Program = {
     const own = {
       ...server,
       required: true,
+      startup_timeout_sec: SERVER_START_SECONDS,
       default_tools_approval_mode: "approve",
       omit_tools_from: ["code_mode", "deferred"],
     };

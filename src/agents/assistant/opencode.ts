@@ -4,8 +4,9 @@ import { dirname, join, resolve } from "node:path";
 import { isObject } from "../../common/json.js";
 import { opencodeServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { mapStrings } from "../model/secrets.js";
+import type { Stage } from "../process/stage.js";
 import { type Account, tokens } from "./account.js";
-import type { Event, Program } from "./program.js";
+import { type Event, type Program, SERVER_START_SECONDS } from "./program.js";
 import { only, parseSettings, readSettings, type Settings } from "./user-settings.js";
 
 const CARRIED = /^(provider|model|small_model|(en|dis)abled_providers)$/;
@@ -17,10 +18,17 @@ export const opencode: Program = {
   loginAdvice: 'Run "opencode auth login", or set your provider\'s key variable.',
   toolPrefix: `${SERVER_NAME}_`,
 
-  // Some of its models need no login, so only a request can tell.
-  async lacksLogin() {
-    userConfig();
-    return false;
+  // It lists only the providers that it can use. With none named, it has models that need no login.
+  async lacksLogin(stage, model) {
+    const config = userConfig();
+    const [provider] = String(model ?? config.model ?? "").split("/");
+    if (!provider || config.provider?.[provider]) return false;
+    const { stderr } = await stage.ask({
+      command: "opencode",
+      args: ["models", provider],
+      env: isolated(stage, config),
+    });
+    return stderr.includes("Provider not found");
   },
 
   async prepare({ stage, server, model, allowTools }) {
@@ -32,10 +40,8 @@ export const opencode: Program = {
     };
     const config = {
       ...carried,
-      ...opencodeServersOf(server),
+      ...opencodeServersOf(server, SERVER_START_SECONDS * 1000),
       agent: { [SERVER_NAME]: { mode: "primary", permission } },
-      share: "disabled",
-      autoupdate: false,
     };
     const flags = [
       ["--format", "json", "--agent", SERVER_NAME, "--title", SERVER_NAME],
@@ -45,16 +51,7 @@ export const opencode: Program = {
     ].flat();
     return {
       carried,
-      env: {
-        XDG_CONFIG_HOME: stage.dir("config"),
-        OPENCODE_CONFIG: undefined,
-        OPENCODE_CONFIG_DIR: undefined,
-        OPENCODE_PERMISSION: undefined,
-        OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
-        OPENCODE_DISABLE_PROJECT_CONFIG: "1",
-        OPENCODE_DISABLE_CLAUDE_CODE: "1",
-        OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
-      },
+      env: isolated(stage, config),
       args: (prompt, conversation) => [
         "run",
         ...flags,
@@ -66,7 +63,7 @@ export const opencode: Program = {
 
   readEvent({ type, sessionID, part, error }, account) {
     account.played(sessionID);
-    if (type === "error") account.failed(`${error?.name}: ${error?.data?.message}`, error?.data?.statusCode);
+    if (type === "error") readFailure(error ?? {}, account);
     else if (type === "tool_use" && part) {
       account.called(part.tool, part.callID);
       if (part.state?.status === "error") account.refused(part.callID);
@@ -74,9 +71,39 @@ export const opencode: Program = {
   },
 
   readError(line, account) {
-    if (line.includes("stream error") && !account.trouble) account.failed(line, 503);
+    const refusal = /Provider(ModelNotFound|Auth)Error[^"]*/.exec(line)?.[0];
+    if (refusal) account.failed(refusal);
+    else if (line.includes("stream error") && !account.trouble)
+      account.failed(line.replace(/^.*?error\.error=/, ""), 503);
   },
 };
+
+function isolated(stage: Stage, config: Settings): NodeJS.ProcessEnv {
+  return {
+    XDG_CONFIG_HOME: stage.dir("config"),
+    // Several that make one new database at once lock each other out. An old one may hold a login.
+    ...(!hasDatabase() && { OPENCODE_DB: stage.path("opencode.db") }),
+    OPENCODE_CONFIG: undefined,
+    OPENCODE_CONFIG_DIR: undefined,
+    OPENCODE_PERMISSION: undefined,
+    OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...config, share: "disabled", autoupdate: false }),
+    OPENCODE_DISABLE_PROJECT_CONFIG: "1",
+    OPENCODE_DISABLE_CLAUDE_CODE: "1",
+    OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
+  };
+}
+
+function hasDatabase(): boolean {
+  const { OPENCODE_DB, XDG_DATA_HOME } = process.env;
+  const data = XDG_DATA_HOME || join(homedir(), ".local", "share");
+  return Boolean(OPENCODE_DB) || existsSync(join(data, "opencode", "opencode.db"));
+}
+
+function readFailure({ name, data }: Event, account: Account): void {
+  // Of an unknown error, its log has said more.
+  if (name !== "UnknownError" || !account.trouble)
+    account.failed(`${name}: ${data?.message}`, data?.statusCode);
+}
 
 function readStep({ id, reason, tokens: used }: Event, account: Account): void {
   const { input, output, reasoning, cache } = used ?? {};

@@ -4,6 +4,9 @@ import type { Limits } from "../limits.js";
 import type { Stage } from "../process/stage.js";
 import type { Account } from "./account.js";
 
+/** A busy machine can be slow to start the server, and an assistant that gives up on it plays with no tools. */
+export const SERVER_START_SECONDS = 120;
+
 /** What one episode asks of an assistant. */
 export interface Request {
   stage: Stage;
@@ -35,7 +38,7 @@ export interface Program {
   /** What it puts in front of the names of forage's tools. */
   toolPrefix: string;
   /** True only when it is certain. */
-  lacksLogin(stage: Stage): Promise<boolean>;
+  lacksLogin(stage: Stage, model: string | undefined): Promise<boolean>;
   prepare(request: Request): Promise<Preparation>;
   readEvent(event: Event, account: Account): void;
   /** For what it tells only on stderr. */

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
 import type { JsonObject } from "../../common/json.js";
 import { counted } from "../../common/text.js";
 import { logPath } from "../../log/location.js";
@@ -112,7 +113,10 @@ export class Handover {
 
   /** A program's words, fit for a log or a message. */
   shown(text: string): string {
-    return this.transcript!.hide(text).replace(/\s+/g, " ").trim().slice(0, LONGEST_DETAIL);
+    return this.transcript!.hide(stripVTControlCharacters(text))
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, LONGEST_DETAIL);
   }
 
   /** Makes the seat usable again. A server that could not be found and ended goes when its stdin does. */

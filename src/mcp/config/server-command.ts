@@ -14,6 +14,9 @@ export function mcpServersOf<Server extends ServerCommand>(
   return { mcpServers: { [SERVER_NAME]: server } };
 }
 
-export function opencodeServersOf({ command, args }: ServerCommand): { mcp: Record<string, object> } {
-  return { mcp: { [SERVER_NAME]: { type: "local", command: [command, ...args], enabled: true } } };
+export function opencodeServersOf(
+  { command, args }: ServerCommand,
+  timeout?: number,
+): { mcp: Record<string, object> } {
+  return { mcp: { [SERVER_NAME]: { type: "local", command: [command, ...args], enabled: true, timeout } } };
 }
