@@ -4,6 +4,7 @@ import { InputError } from "../common/errors.js";
 import { counted } from "../common/text.js";
 import { compareGroups, parseMargins, regressionsOf } from "../evaluate/compare.js";
 import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/compare-text.js";
+import { jsonLines } from "../evaluate/output.js";
 import { parseSource, pickGroup } from "../evaluate/pick-group.js";
 import type { Evaluation, Row } from "../evaluate/row.js";
 import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
@@ -65,7 +66,7 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
   for (const { figure } of margins) {
     if (comparison[figure].interval === null) warn(`--fail-on cannot judge ${figure}: it is N/A for A or B.`);
   }
-  if (format === "json") await print([`${JSON.stringify({ ...comparison, regressions })}\n`]);
+  if (format === "json") await print(jsonLines([{ ...comparison, regressions }]));
   else await print([(format === "table" ? comparisonTable : comparisonMarkdown)(comparison, regressions)]);
   // Those two formats usually go to a file, and the log of a failed job should say why it failed.
   if (format !== "table") for (const regression of regressions) say(describeRegression(regression));

@@ -18,16 +18,17 @@ export function settingText(value: unknown): string {
 
 /** Each group's settings as text, with its suite by name where the name tells suites apart. */
 export function settingsOf(groups: readonly Subject[]): Map<string, string>[] {
-  return groups.map(({ suite, condition }) => {
-    const settings = new Map(Object.entries(condition).map(([key, value]) => [key, settingText(value)]));
-    const { suite: name } = groups.find((other) => other.condition.suite === condition.suite)!;
-    const isShared = groups.some(
-      (other) => other.suite === name && other.condition.suite !== condition.suite,
+  const hashOf = ({ condition }: Subject): string => String(condition.suite);
+  // The same maps under two file names are one suite, and get one name.
+  const names = new Map(groups.map((group) => [hashOf(group), group.suite]));
+  const inUse = [...names.values()];
+  return groups.map((group) => {
+    const settings = new Map(
+      Object.entries(group.condition).map(([key, value]) => [key, settingText(value)]),
     );
-    return settings.set(
-      "suite",
-      isShared ? `${suite}@${String(condition.suite).slice(0, SHORT_HASH)}` : name,
-    );
+    const name = names.get(hashOf(group))!;
+    const isShared = inUse.indexOf(name) !== inUse.lastIndexOf(name);
+    return settings.set("suite", isShared ? `${name}@${hashOf(group).slice(0, SHORT_HASH)}` : name);
   });
 }
 

@@ -1,3 +1,4 @@
+import { printable } from "../common/text.js";
 import { USAGE_FIELDS } from "../log/records.js";
 import type { Verdict } from "../metric/verdict.js";
 import type { Demand } from "./demands.js";
@@ -36,6 +37,14 @@ export async function formatResults(
   return options.steps ? (await import("./error-list.js")).listErrorsAbove(table, episodes) : [table];
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+
+/** These formats are often read in a terminal too. In JSON the escapes change no value. */
+function inert(text: string): string {
+  return text.replace(CONTROLS, printable);
+}
+
 type PrintedRow = Row & { verdicts?: Verdict[] };
 
 function* rowsOf(episodes: readonly ScoredEpisode[], steps: boolean): Generator<PrintedRow> {
@@ -43,17 +52,17 @@ function* rowsOf(episodes: readonly ScoredEpisode[], steps: boolean): Generator<
 }
 
 export function* jsonLines(rows: Iterable<object>): Generator<string> {
-  for (const row of rows) yield `${JSON.stringify(row)}\n`;
+  for (const row of rows) yield inert(`${JSON.stringify(row)}\n`);
 }
 
 function* jsonDocument(rows: Iterable<PrintedRow>, rest: object): Generator<string> {
   let separator = "";
   yield '{"episodes":[';
   for (const row of rows) {
-    yield separator + JSON.stringify(row);
+    yield separator + inert(JSON.stringify(row));
     separator = ",";
   }
-  yield `],${JSON.stringify(rest).slice(1)}\n`;
+  yield `],${inert(JSON.stringify(rest).slice(1))}\n`;
 }
 
 const OPTIONAL_COLUMNS = [...USAGE_FIELDS, "failure", "tainted", "fault", "attempt", "seen_before"];
@@ -67,6 +76,6 @@ function* csvLines(
   for (const row of rows) {
     const header = withHeader && columns === undefined;
     columns ??= [...Object.keys(row).filter((key) => !OPTIONAL_COLUMNS.includes(key)), ...OPTIONAL_COLUMNS];
-    yield stringify([row], { header, columns, escape_formulas: true, cast: { boolean: String } });
+    yield inert(stringify([row], { header, columns, escape_formulas: true, cast: { boolean: String } }));
   }
 }

@@ -24,7 +24,7 @@ export function describeAgent(episodes: readonly ScoredEpisode[]): JsonObject {
   return {
     description: `${row.agent}, scored by forage ${PRODUCT_VERSION} and not by the benchmark's own package.`,
     source_url: null,
-    revision: String(configuration.version ?? (wasRun ? `forage ${PRODUCT_VERSION}` : row.agent)),
+    revision: wasRun ? `forage ${PRODUCT_VERSION}` : row.agent,
     configuration,
     model: isModel ? String(configuration.model ?? row.agent) : null,
     prompt: isModel ? (wasRun ? prompt : unseen) : null,

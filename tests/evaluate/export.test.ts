@@ -1,7 +1,7 @@
 import { existsSync, linkSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { evaluateJson, evaluateRows, forage } from "../support/cli.js";
+import { evaluateJson, evaluateRows, forage, ROOT } from "../support/cli.js";
 import { logsIn, scratchDir, suiteFile } from "../support/files.js";
 import { corridors, eventfulRun, LOSE, runLogs, trajectories } from "./results.js";
 
@@ -43,6 +43,15 @@ test("with --maps-out, so do fresh maps, both worlds, codes for names and clashi
   const withoutMap = (rows) => rows.map(({ map_id, map_hash, ...row }) => row);
   expect(withoutMap(await evaluateRows(out, "--maps", maps))).toEqual(withoutMap(await evaluateRows(logs)));
   expect((await exported("trajectories", logs)).stderr).toContain("--maps-out");
+});
+
+test("trajectories that an earlier forage exported still open", async () => {
+  const fixture = (name) => join(ROOT, "tests", "fixtures", name);
+  const rows = await evaluateRows(fixture("trajectory-1-exported.jsonl"), "--maps", fixture("map-1.jsonl"));
+  expect(rows).toMatchObject([
+    { success: false, tainted: true, attempt: 2, input_tokens: 120, condition: { strategy: "balance" } },
+    { fault: "rate_limit", seen_before: true },
+  ]);
 });
 
 test("--out never overwrites a log or an input, under any name", async () => {

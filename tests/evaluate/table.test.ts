@@ -1,3 +1,4 @@
+import { parse } from "csv-parse/sync";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { forage } from "../support/cli.js";
@@ -53,6 +54,16 @@ test("long, wide and hostile names stay whole, and stay text", async () => {
   }
   const widths = table.match(/^.* N\/A$/gm).map((line) => stringWidth(line));
   expect(widths).toEqual(Array(10).fill(80));
+});
+
+test("no format lets a name drive a terminal or a spreadsheet, and JSON keeps it exactly", async () => {
+  const name = "=1+1\x1b[2J\x9b2J\r";
+  const input = trajectories({ [name]: ["RR"] });
+  const print = async (format) => (await forage(["evaluate", ...input, "--format", format])).stdout;
+  const [csv, json, jsonl] = await Promise.all(["csv", "json", "jsonl"].map(print));
+  expect((csv + json + jsonl).replaceAll("\n", "")).not.toMatch(/\p{Cc}/u);
+  expect(parse(csv, { columns: true })[0].agent).toBe("'=1+1\\u001b[2J\\u009b2J\\u000d");
+  expect([JSON.parse(json).groups[0].agent, JSON.parse(jsonl).agent]).toEqual([name, name]);
 });
 
 test("--steps lists each error with its reason, and three groups get fits with their caution", async () => {

@@ -181,6 +181,29 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await soon(background).toBe("rgb(246, 246, 243)");
   });
 
+  test("on a large map the view follows the agent, and a graph too dense to draw says so", async () => {
+    const names = Array.from({ length: 40 }, (_, index) => `T${index}`);
+    const tasks = names.map((name, index) => [
+      name,
+      { at: [index, 9], needs: index ? [names.slice(0, index)] : [] },
+    ]);
+    const map = {
+      id: "big",
+      rows: Array(60).fill(".".repeat(60)),
+      start: [30, 0],
+      goal: "T39",
+      tasks: Object.fromEntries(tasks),
+    };
+    const page = await open(trajectories({ bot: ["RR"] }, [map]));
+    await goTo(page, "#replay?episode=bot/0&step=2");
+    const window = () => page.locator(".map").getAttribute("viewBox");
+    expect(await window()).toBe("21.5 -19.5 21 21");
+    await page.getByLabel("Follow the agent").uncheck();
+    await soon(window).toBe("-1.5 -60.5 62 62");
+    expect(await page.locator(".graph .task").count()).toBe(40);
+    await page.getByText("too many links").waitFor();
+  });
+
   test("a voxel replay shows the very pixels that the agent was sent", async () => {
     const page = await open([...trajectories({ bot: ["FRFF"] }, TRIP), "--world", "voxel"]);
     await goTo(page, "#replay?episode=bot/0&step=2");

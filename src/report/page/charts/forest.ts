@@ -5,7 +5,7 @@ import { FIGURE_NAMES } from "../../../evaluate/wording.js";
 import { draw, percentTick } from "./chart.js";
 import { colourOf, symbolOf } from "./series.js";
 
-const PANEL_WIDTH = 220;
+const PANEL_WIDTH = 260;
 const ROW_HEIGHT = 24;
 
 export interface Estimate {

@@ -48,7 +48,7 @@ function save({ title, pictures, legend = [] }: Sheet): void {
     bottom = Math.max(bottom, MARGIN + 1.5 * LINE + height);
     return copy;
   });
-  const longest = Math.max(title.length * 1.15, ...legend.map(({ text }) => text.length + 3));
+  const longest = Math.max(title.length * 1.25, ...legend.map(({ text }) => text.length + 3));
   const width = Math.ceil(Math.max(left, 2 * MARGIN + longest * CHARACTER));
   const height = Math.ceil(bottom + legend.length * LINE + MARGIN);
   render(

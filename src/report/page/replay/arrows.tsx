@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Verdict } from "../../../metric/verdict.js";
+import { VERDICT_COLOURS } from "../../verdict-colours.js";
 import type { Pose } from "./reel.js";
 
 // Each points up from the middle of a cell, and is turned into place.
@@ -31,6 +32,7 @@ export function Arrows({ verdict, from }: { verdict: Verdict; from: Pose }): VNo
           <path
             key={move}
             class="acceptable"
+            fill={VERDICT_COLOURS.acceptable}
             data-move={move}
             d={path}
             transform={`rotate(${turn}) scale(${mirrored ? -1 : 1} 1)`}

@@ -56,7 +56,7 @@ function useKeys(actions: Record<string, () => void>): void {
     const press = (event: KeyboardEvent): void => {
       const target = event.target as Element;
       // These keep their own use of the key.
-      const isTaken = target.matches(event.key === " " ? "select, button, summary" : "select");
+      const isTaken = target.matches(event.key === " " ? "select, button, [type=checkbox]" : "select");
       const action = actions[event.key] ?? actions[event.key.toLowerCase()];
       if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { ERROR_KINDS, type ErrorKind } from "../../../evaluate/fits.js";
 import { COUNTS_TOWARD } from "../../../evaluate/wording.js";
 import type { Verdict } from "../../../metric/verdict.js";
+import { VERDICT_COLOURS } from "../../verdict-colours.js";
 import type { Reel } from "./reel.js";
 
 /** Each has its own shape and its own corner of a cell, so colour is never needed. */
@@ -25,7 +26,12 @@ export function ErrorMarks({ reel, step }: { reel: Reel; step: number }): VNode 
           .map((error) => reel.poses[error.step - 1]!);
         const cells = new Set(poses.map(({ x, y }) => `M${x} ${-y}`));
         return (
-          <path key={kind} class={`mark ${kind}`} d={[...cells].map((cell) => cell + MARKS[kind]).join("")} />
+          <path
+            key={kind}
+            class="mark"
+            fill={VERDICT_COLOURS[kind]}
+            d={[...cells].map((cell) => cell + MARKS[kind]).join("")}
+          />
         );
       })}
     </>

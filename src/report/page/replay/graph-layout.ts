@@ -1,11 +1,12 @@
 import { Graph, layout } from "@dagrejs/dagre";
+import { groupBy } from "../../../common/group-by.js";
 import { printable } from "../../../common/text.js";
 import type { Reel } from "./reel.js";
 
 export const NODE_HEIGHT = 24;
 const LONGEST_LABEL = 24;
-/** Laying out more links than this would hold up the page, and they could not be read. */
-const MOST_LINKS = 300;
+/** Laying out links that cross more rows than this in all would hold up the page, and none could be read. */
+const MOST_ROWS_CROSSED = 600;
 const IN_A_ROW = 6;
 
 interface Link {
@@ -16,12 +17,13 @@ interface Link {
   isOneWayOfSeveral: boolean;
 }
 
-export interface GraphLayout {
+interface GraphLayout {
   width: number;
   height: number;
   nodes: { name: string; label: string; x: number; y: number; width: number }[];
   /** Where the parts of one way to a task meet. */
   joints: { x: number; y: number }[];
+  lacksLinks: boolean;
   links: (Link & { path: string })[];
 }
 
@@ -43,7 +45,7 @@ export function layOut(reel: Reel): GraphLayout {
   });
 
   const all = linksOf(reel);
-  const links = all.length > MOST_LINKS ? [] : all;
+  const links = rowsCrossed(all) > MOST_ROWS_CROSSED ? [] : all;
   const joints = [...new Set(links.map(({ to }) => to))].filter((end) => !graph.hasNode(end));
   for (const joint of joints) graph.setNode(joint, { width: 4, height: 4 });
   for (const [index, { from, to }] of links.entries()) {
@@ -64,6 +66,7 @@ export function layOut(reel: Reel): GraphLayout {
       name,
       label: labels[index]!,
     })),
+    lacksLinks: links.length < all.length,
     joints: joints.map((joint) => graph.node(joint)),
     links: links.map((link, index) => ({
       ...link,
@@ -91,6 +94,21 @@ function linksOf({ map, taskNames }: Reel): Link[] {
       return meets ? [...parts, { from: to, to: task, needs, isOneWayOfSeveral: true }] : parts;
     });
   });
+}
+
+function rowsCrossed(links: readonly Link[]): number {
+  const linksTo = new Map(groupBy(links, ({ to }) => to).map((same) => [same[0]!.to, same]));
+  const rows = new Map<string, number>();
+  const rowOf = (node: string): number => {
+    if (!rows.has(node)) {
+      rows.set(
+        node,
+        (linksTo.get(node) ?? []).reduce((row, { from }) => Math.max(row, rowOf(from) + 1), 0),
+      );
+    }
+    return rows.get(node)!;
+  };
+  return links.reduce((sum, { from, to }) => sum + rowOf(to) - rowOf(from), 0);
 }
 
 /** A line through the ends that bends at each point between. */

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { VERDICT_COLOURS } from "../../verdict-colours.js";
 import { TASK_WORDS } from "./reel.js";
 
 const cell = (kind: string): VNode => <path class={kind} d="M-.5-.5h1v1h-1z" />;
@@ -10,9 +11,20 @@ const SIGNS: [words: string, picture: VNode][] = [
   ["unseen", cell("unseen-floor")],
   ["the agent", <circle key="agent" class="agent" r=".3" />],
   ["start", <circle key="start" class="start" r=".3" />],
-  ["exploration error here", <circle key="mark" class="mark exploration" r=".3" />],
-  ["exploitation error here", <path key="mark" class="mark exploitation" d="M0-.4 .4 0 0 .4-.4 0Z" />],
-  ["acceptable move", <path key="move" class="acceptable" d="M-.45-.12H0V-.35L.48 0 0 .35V.12H-.45Z" />],
+  ["exploration error here", <circle key="mark" class="mark" fill={VERDICT_COLOURS.exploration} r=".3" />],
+  [
+    "exploitation error here",
+    <path key="mark" class="mark" fill={VERDICT_COLOURS.exploitation} d="M0-.4 .4 0 0 .4-.4 0Z" />,
+  ],
+  [
+    "acceptable move",
+    <path
+      key="move"
+      class="acceptable"
+      fill={VERDICT_COLOURS.acceptable}
+      d="M-.45-.12H0V-.35L.48 0 0 .35V.12H-.45Z"
+    />,
+  ],
   [
     "the move made",
     <path

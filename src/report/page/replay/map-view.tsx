@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { groupBy } from "../../../common/group-by.js";
 import { printable } from "../../../common/text.js";
 import type { Game } from "../../../world/game.js";
@@ -10,10 +10,39 @@ import { type Reel, stateOfTask, TASK_WORDS } from "./reel.js";
 
 const TRAIL_STEPS = 24;
 const LARGEST_CELL = 52;
+/** The side of the window that follows the agent. On a map twice as wide, it does so from the start. */
+const CLOSE_UP = 21;
+
+interface MapProps {
+  reel: Reel;
+  game: Game;
+}
+
+export function MapView({ reel, game }: MapProps): VNode {
+  const side = Math.max(game.board.width, game.board.height);
+  const [follows, setFollows] = useState(side > 2 * CLOSE_UP);
+  return (
+    <div>
+      <Plan reel={reel} game={game} follows={follows} />
+      {side > CLOSE_UP && (
+        <label class="note follow">
+          <input type="checkbox" checked={follows} onChange={() => setFollows(!follows)} /> Follow the agent
+          closely
+        </label>
+      )}
+    </div>
+  );
+}
 
 /** The true map with all that the agent had not seen dimmed. A unit is a cell, and y is drawn as -y. */
-export function MapView({ reel, game }: { reel: Reel; game: Game }): VNode {
+function Plan({ reel, game, follows }: MapProps & { follows: boolean }): VNode {
   const { width, height, start } = game.board;
+  // A border of one cell holds the walls around the map.
+  const windowOn = (at: number, side: number): [first: number, cells: number] => {
+    const cells = follows ? Math.min(CLOSE_UP, side + 2) : side + 2;
+    return [Math.max(-1, Math.min(at - (cells >> 1), side + 1 - cells)), cells];
+  };
+  const [[left, across], [bottom, up]] = [windowOn(game.x, width), windowOn(game.y, height)];
   const floor = useMemo(() => floorOf(reel.map.rows), [reel]);
   const { walls, frontier, visited } = knownCells(game);
   const verdict = reel.verdicts[game.steps - 1];
@@ -21,8 +50,8 @@ export function MapView({ reel, game }: { reel: Reel; game: Game }): VNode {
   return (
     <svg
       class="map"
-      viewBox={`-1.5 ${-height - 0.5} ${width + 2} ${height + 2}`}
-      style={{ maxWidth: `${(width + 2) * LARGEST_CELL}px` }}
+      viewBox={`${left - 0.5} ${0.5 - bottom - up} ${across} ${up}`}
+      style={{ maxWidth: `${across * LARGEST_CELL}px` }}
       role="img"
       aria-label={`The map, with the agent at ${game.x}, ${game.y}`}
     >
@@ -43,7 +72,7 @@ export function MapView({ reel, game }: { reel: Reel; game: Game }): VNode {
   );
 }
 
-function Tasks({ reel: { map, taskNames }, game }: { reel: Reel; game: Game }): VNode {
+function Tasks({ reel: { map, taskNames }, game }: MapProps): VNode {
   const cells = groupBy(taskNames, (name) => String(map.tasks[name]!.at));
   return (
     <>

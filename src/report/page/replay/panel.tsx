@@ -51,9 +51,7 @@ export function Panel({ reel, playback }: { reel: Reel; playback: Playback }): V
         <MapView reel={reel} game={game} />
         <div class="beside">
           {reel.world.name === "voxel" && <FirstPerson game={game} />}
-          <div class="scroller">
-            <TaskGraph reel={reel} game={game} />
-          </div>
+          <TaskGraph reel={reel} game={game} />
         </div>
       </div>
     </article>

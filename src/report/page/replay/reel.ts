@@ -9,7 +9,7 @@ import type { KnownTask } from "../../../world/task-knowledge.js";
 import type { EpisodeEntry, Recordings } from "../../data.js";
 
 export type Pose = Pick<Game, "x" | "y" | "heading">;
-export type TaskState = KnownTask["state"] | "unseen";
+type TaskState = KnownTask["state"] | "unseen";
 
 export const TASK_WORDS: Record<TaskState, string> = {
   unseen: "not found yet",
@@ -72,7 +72,7 @@ export class Reel {
       tell(
         "Found",
         discovered.map(({ name }) => name),
-      ) + tell("Done:", activated),
+      ) + tell("Activated", activated),
     );
   }
 }
