@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { Channel } from "../../src/run/queue/channel.js";
 import { QueueServer } from "../../src/run/queue/queue-server.js";
 import { evaluateRows, forage, startForage } from "../support/cli.js";
+import { CONNECT, FAKE_COMMAND, WIN } from "../support/fake-program.js";
 import { everythingIn, fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
 import { eventually } from "../support/http.js";
 import { startMockModel, TURN_USAGE } from "../support/mock-model.js";
@@ -38,14 +39,15 @@ async function mockModel(options = undefined) {
 
 const hears = ({ output }, words) => eventually(() => expect(output.stderr).toMatch(words));
 
-async function worker(redis, args = [], key = "") {
-  const env = { FORAGE_API_KEY: key, TMPDIR: scratchDir() };
+async function worker(redis, args = [], variables = {}) {
+  const env = { ...variables, TMPDIR: scratchDir() };
   const started = startForage(["worker", "--queue", redis.url, ...args], { env });
   await hears(started, /Ready for jobs/);
   return started;
 }
 
-const modelWorker = (redis, mock, key = "") => worker(redis, [...MODEL, "--base-url", mock.url], key);
+const modelWorker = (redis, mock, key = "") =>
+  worker(redis, [...MODEL, "--base-url", mock.url], { FORAGE_API_KEY: key });
 
 async function rowsOf(done) {
   const { code, stdout, stderr } = await done;
@@ -139,6 +141,29 @@ describe.skipIf(!REDIS)("with a queue's server", () => {
     expect(JSON.stringify([everythingIn(out), run.output, ends, wrong])).not.toMatch("sesame");
   });
 
+  test("a command whose worker stops starts again in a new log, and the first stays on record", async () => {
+    const redis = await queue();
+    const commandWorker = (...acts) =>
+      worker(redis, ["--agent", FAKE_COMMAND], {
+        FAKE_ACTS: JSON.stringify([acts]),
+        FAKE_DIARY: join(scratchDir(), "diary"),
+      });
+    const first = await commandWorker(CONNECT, ["move", "right"], ["hang"]);
+    const out = scratchDir();
+    const design = ["--agent", FAKE_COMMAND, "--suite", corridors(2), "--format", "jsonl", "--out", out];
+    const run = startForage(["run", ...design, "--queue", redis.url]);
+    await eventually(() => expect(everythingIn(join(out, "logs"))).toMatch('"steps"'));
+    first.child.kill("SIGTERM");
+    await first.done;
+    await commandWorker(CONNECT, WIN);
+
+    expect(await rowsOf(run.done)).toMatchObject([
+      { steps: 1, fault: expect.any(String) },
+      { steps: 2, success: true, attempt: 2 },
+    ]);
+    expect((await forage(["run", ...design])).stderr).toMatch("Nothing to do");
+  });
+
   test("a run sees every one of its waiting jobs, so it sends none twice", async () => {
     const channel = await Channel.open(new QueueServer((await queue()).url), "agent", "run", undefined);
     onTestFinished(() => channel.disconnect());
@@ -161,7 +186,7 @@ describe.skipIf(!REDIS)("with a queue's server", () => {
       },
     });
     const args = [...MODEL, "--base-url", mock.url, "--jobs", "3"];
-    await Promise.all([worker(redis, args, "the-workers-key"), worker(redis, args, "the-workers-key")]);
+    await Promise.all([1, 2].map(() => worker(redis, args, { FORAGE_API_KEY: "the-workers-key" })));
     const design = [
       "run",
       ...MODEL,

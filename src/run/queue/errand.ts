@@ -19,7 +19,7 @@ export class Errand {
   /** Whether the server has taken the order, and who has begun it. */
   isSent = false;
   worker: string | undefined;
-  /** Heartbeats of the run since the job was last in the queue, or last heard of. */
+  /** Heartbeats of the run since the job was last seen waiting, or last heard of. */
   beatsMissing = 0;
   private resolve!: (fate: Fate) => void;
   private reject!: (error: unknown) => void;

@@ -65,7 +65,10 @@ async function afterBreak(job: Job, logDir: string, fault: Ending, isLast: boole
   try {
     const { ending, notedAttempt = job.attempt } = seat.episode;
     if (ending && !ending.fault) return ending;
-    if (!ending) seat.end(fault);
+    // A result that only lacks its `end` record is kept, or a lost worker would give the agent a second try.
+    const reviewed = ending ? undefined : agent.review?.(logDir, job.session);
+    if (!ending) seat.end(reviewed ?? fault);
+    if (reviewed && !reviewed.fault) return reviewed;
     if (isLast) return fault;
     if (agent.afterInterruption === "restart") return nextAttempt(job);
     seat.note({ attempt: notedAttempt + 1 });

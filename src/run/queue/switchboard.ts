@@ -6,8 +6,8 @@ import { HEARTBEAT_MS } from "./names.js";
 import type { Order } from "./order.js";
 import type { QueueServer } from "./queue-server.js";
 
-/** A job is lost once it has been out of the queue, and silent, for so many heartbeats. */
-const BEATS_UNTIL_LOST = 3;
+/** How long a job may be silent. The queue keeps a dead worker's job until another worker is free to drop it. */
+const BEATS_UNTIL_LOST = { inQueue: 7, outOfQueue: 3 };
 const BEATS_UNTIL_UNOFFERED = 2;
 const BEATS_UNTIL_GIVING_UP = 60;
 /** How long a worker has to send what it has, once the run is stopping. */
@@ -90,8 +90,10 @@ export class Switchboard {
   private async lookForMissing(): Promise<void> {
     const [inQueue, isOffered] = await Promise.all([this.channel.ticketsInQueue(), this.channel.isOffered()]);
     for (const [ticket, { errand }] of this.errands) {
-      if (!errand.isSent || inQueue.has(ticket)) errand.beatsMissing = 0;
-      else if (++errand.beatsMissing >= BEATS_UNTIL_LOST) errand.abandon();
+      const isWaiting = errand.worker === undefined && (!errand.isSent || inQueue.has(ticket));
+      errand.beatsMissing = isWaiting ? 0 : errand.beatsMissing + 1;
+      if (errand.beatsMissing >= BEATS_UNTIL_LOST[inQueue.has(ticket) ? "inQueue" : "outOfQueue"])
+        errand.abandon();
     }
     this.beatsUnoffered = isOffered ? 0 : this.beatsUnoffered + 1;
     if (this.beatsUnoffered === BEATS_UNTIL_UNOFFERED) this.onUnoffered();
