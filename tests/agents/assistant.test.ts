@@ -65,9 +65,12 @@ test("--allow-tools is a condition of its own, and nothing in it is tainted", as
   expect(run.records().find(({ note }) => note).note.other_tools).toEqual(["Bash"]);
 });
 
-test("a bad key stops the run, though the assistant would retry it", async () => {
+test("a bad key stops the run, whatever the assistant would retry or say as it is ended", async () => {
   const retry = ["print", { type: "system", subtype: "api_retry", error_status: 401, error: "denied" }];
-  const run = fakeRun(AGENT, [[INIT, retry, retry, retry, ["hang"]]], { flags: ["--repeats", "3"] });
+  const lastWords = ["lastWords", { type: "result", is_error: true, result: "Interrupted" }];
+  const run = fakeRun(AGENT, [[INIT, lastWords, retry, retry, retry, ["hang"]]], {
+    flags: ["--repeats", "3"],
+  });
   expect(await run.play()).toMatchObject({ code: 2, stderr: expect.stringContaining("claude auth login") });
   expect(run.starts()).toHaveLength(1);
   expect(run.survivors()).toEqual([]);

@@ -82,7 +82,7 @@ test.each([
   ["command:no-such-program", "is not a program that can be run"],
   ['command:python "agent.py', "Check its quotes"],
   ["command: ", "names no program"],
-  ["command:agent --key abc123def456", "holds the value of a secret variable"],
+  ["command:agent --key abc123def456", "holds the value of MY_KEY"],
 ])("%s is refused before the run", async (agent, message) => {
   const { code, stderr } = await fakeRun(agent, [], { env: { MY_KEY: "abc123def456" } }).play();
   expect(stderr).toContain(message);

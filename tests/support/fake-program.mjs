@@ -52,6 +52,11 @@ const ACTS = {
     record({ hangs: true });
     return new Promise(() => setInterval(() => {}, 1e6));
   },
+  lastWords: (value) =>
+    process.on("SIGTERM", () => {
+      print(value);
+      process.exit(1);
+    }),
   exit: (code) => process.exit(code),
 };
 

@@ -73,7 +73,8 @@ export class Account {
   get usage(): Usage | undefined {
     if (this.totals.size + this.responses.size === 0) return undefined;
     const [total, responses] = [sum(this.totals.values()), sum(this.responses.values())];
-    return total.input_tokens >= responses.input_tokens ? total : responses;
+    const most = (field: TokenField): number[] => [Math.max(total[field], responses[field])];
+    return tokens(most("input_tokens"), most("cached_tokens"), most("output_tokens"));
   }
 }
 

@@ -4,7 +4,7 @@ import type { Usage } from "../../log/records.js";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { objectIn } from "../process/transcript.js";
 import { type Account, tokens } from "./account.js";
-import { type Event, type Program, SERVER_START_SECONDS } from "./program.js";
+import { type Event, type Program, printModeArgs, SERVER_START_SECONDS } from "./program.js";
 import { hasVariable, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*))$/;
@@ -51,12 +51,7 @@ export const claude: Program = {
       carried,
       // With CLAUDECODE, it would take itself for part of the session that started forage.
       env: { ...ISOLATION, CLAUDECODE: undefined },
-      args: (prompt, conversation) => [
-        "-p",
-        prompt,
-        ...flags,
-        ...(conversation ? ["--resume", conversation] : []),
-      ],
+      args: printModeArgs(flags),
     };
   },
 

@@ -19,6 +19,7 @@ const switchedOff = (features: string): Record<string, boolean> =>
 const ISOLATED = {
   features: switchedOff(EXTRAS),
   skills: { include_instructions: false, bundled: { enabled: false } },
+  project_doc_max_bytes: 0,
   check_for_update_on_startup: false,
   approval_policy: "never",
   sandbox_mode: "workspace-write",

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { type Account, tokens } from "./account.js";
 import { recordsUnder } from "./own-records.js";
-import type { Event, Program } from "./program.js";
+import { type Event, type Program, printModeArgs } from "./program.js";
 import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES =
@@ -57,12 +57,7 @@ export const gemini: Program = {
     return {
       carried,
       env: { GEMINI_CLI_HOME: stage.dir("home"), GEMINI_CLI_TRUST_WORKSPACE: "true" },
-      args: (prompt, conversation) => [
-        "-p",
-        prompt,
-        ...flags,
-        ...(conversation ? ["--resume", conversation] : []),
-      ],
+      args: printModeArgs(flags),
     };
   },
 

@@ -60,6 +60,8 @@ export async function playEpisode(
 class Conversation {
   readonly account: Account;
   nudges = 0;
+  /** The trouble as it stood when the program ended or was stopped. What it says on being killed is no evidence. */
+  private trouble: Trouble | undefined;
 
   constructor(
     private readonly assistant: Assistant,
@@ -91,22 +93,24 @@ class Conversation {
     };
     return handover.run(launch, prompt, (output) => {
       takeIn(assistant.program, output, account);
-      const kind = account.trouble?.kind ?? "";
+      if (handover.stopped) return;
+      this.trouble = account.trouble;
+      const kind = this.trouble?.kind ?? "";
       if (HOPELESS.has(kind) && account.repeats >= HOPELESS_AFTER) handover.stop({ reason: kind });
     });
   }
 
   /** Undefined when it merely stopped talking. */
   private endingAfter(exit: Exit): Ending | undefined {
-    const { assistant, account, handover } = this;
+    const { assistant, account, handover, trouble } = this;
     const taint = taintOf(assistant, account);
     if (taint) return { ...taint, detail: handover.shown(taint.detail!) };
     if (handover.settled) return handover.settled;
     if (handover.stopped?.fault) return handover.stopped;
     // A timeout while the provider is failing is the provider's doing, so trouble comes first.
-    if (account.trouble) {
+    if (trouble) {
       const status = assistant.program.httpStatusOf?.(exit.code ?? 0);
-      return this.endingFor(status ? troubleOf(account.trouble.message, status) : account.trouble);
+      return this.endingFor(status ? troubleOf(trouble.message, status) : trouble);
     }
     if (handover.stopped) return handover.stopped;
     const fault = handover.faultOf(assistant.name, exit);

@@ -26,6 +26,16 @@ export interface Preparation {
   carried: object;
 }
 
+/** The command line that Claude Code and Gemini CLI share. */
+export function printModeArgs(flags: readonly string[]): Preparation["args"] {
+  return (prompt, conversation) => [
+    "-p",
+    prompt,
+    ...flags,
+    ...(conversation ? ["--resume", conversation] : []),
+  ];
+}
+
 /** A line of a program's event stream. Nothing in it is certain, so every field is read with care. */
 // biome-ignore lint/suspicious/noExplicitAny: four streams that change from version to version have no schema
 export type Event = Record<string, any>;

@@ -30,7 +30,7 @@ export function review(assistant: Assistant, logDir: string, session: string): E
       takeIn(assistant.program, output, account);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return settled && { reason: "unchecked", fault: true, detail: error.message };
+    return settled && { reason: "interrupted", fault: true, detail: error.message };
   }
   return taintOf(assistant, account) ?? settled;
 }

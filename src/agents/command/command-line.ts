@@ -7,11 +7,13 @@ import { secretsIn } from "../process/secrets.js";
 /** A program and its arguments, split as a shell would, with nothing expanded. */
 export function splitCommand(line: string): [string, ...string[]] {
   // The command becomes the agent's name in every log, and anyone can see it in the list of processes.
-  if (
-    secretsIn(process.env).some((secret) => line.includes(secret) && /\d/.test(secret) && !existsSync(secret))
-  ) {
+  const [variable] =
+    Object.entries(process.env).find(([name, value]) =>
+      secretsIn({ [name]: value }).some((secret) => line.includes(secret) && couldBeKey(secret)),
+    ) ?? [];
+  if (variable !== undefined) {
     throw new InputError(
-      "The command in --agent holds the value of a secret variable. Let the program read the variable itself.",
+      `The command in --agent holds the value of ${variable}. Let the program read the variable itself.`,
     );
   }
   let words: string[];
@@ -26,4 +28,9 @@ export function splitCommand(line: string): [string, ...string[]] {
   const [program, ...args] = words.map((word) => word.replaceAll("\0", "\\"));
   if (!program) throw new InputError('--agent names no program. Use the form "command:python agent.py".');
   return [program, ...args];
+}
+
+// Such variables also hold plain words, and the paths of key files.
+function couldBeKey(value: string): boolean {
+  return /\d/.test(value) && !existsSync(value);
 }

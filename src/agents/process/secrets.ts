@@ -1,6 +1,7 @@
 import { mapStrings } from "../model/secrets.js";
 
-const SECRET_NAME = /key|token|secret|passw|credential|authoriz|cookie|header|(^|_)(pat|auth)$/i;
+const SECRET_NAME =
+  /(?<!^env_)key(?!board|map|ring)|token(?!iz)|secret|passw|credential|authoriz|cookie|header|(^|_)(pat|auth)$/i;
 /** Shorter values are switches and placeholders, and hiding them would garble ordinary words. */
 const SHORTEST_SECRET = 8;
 
