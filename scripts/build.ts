@@ -2,6 +2,7 @@ import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildQuickStarts } from "./build-quick-starts.js";
 import { buildReportPage } from "./build-report-page.js";
 import { buildView } from "./build-view.js";
 import { trimLibraries } from "./trim-libraries.js";
@@ -10,8 +11,7 @@ import { writeNotices } from "./write-notices.js";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 
-// The server and the evaluator are bundled whole, which makes them start faster. These
-// libraries serve `run` and `worker` alone, and load from node_modules when first needed.
+// These libraries serve `run` and `worker` alone, and load from node_modules when first needed.
 const LOADED_ON_DEMAND = [
   "ai",
   "@ai-sdk/*",
@@ -23,7 +23,7 @@ const LOADED_ON_DEMAND = [
 ];
 
 const ENTRY_POINTS = {
-  forage: "src/cli/main.ts",
+  forage: "src/cli/forage.ts",
   index: "src/index.ts",
   reaper: "src/agents/process/reaper.ts",
   "run-thread": "src/run/thread.ts",
@@ -56,4 +56,5 @@ const { metafile } = await build({
 });
 chmodSync(join(dist, "forage.js"), 0o755);
 
+await buildQuickStarts();
 writeNotices([metafile, await buildView(), await buildReportPage()]);

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
+import { COMMANDS } from "../../src/cli/commands.js";
 import { createProgram } from "../../src/cli/program.js";
 import { fenced, GENERATED, page, table } from "./markdown.js";
 
 export async function commandsPage(): Promise<string> {
-  const { commands } = await createProgram();
+  const { commands } = await createProgram(COMMANDS);
   return page(
     GENERATED,
     "# Commands",

@@ -1,22 +1,24 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { causeOf, errorCode, InputError, JobError } from "../common/errors.js";
-import { createProgram } from "./program.js";
+import { type Commands, createProgram } from "./program.js";
 import { complain } from "./terminal.js";
 
-process.stdout.on("error", (error) => {
-  // A reader that has seen enough, such as `head`, is no failure.
-  if (errorCode(error) === "EPIPE") process.exit();
-  complain(`The output cannot be written: ${causeOf(error)}.`);
-  process.exit(1);
-});
-process.stderr.on("error", () => {});
+/** Runs the command line, and turns whatever goes wrong into a message and an exit status. */
+export async function main(commands: Commands): Promise<void> {
+  process.stdout.on("error", (error) => {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (errorCode(error) === "EPIPE") process.exit();
+    complain(`The output cannot be written: ${causeOf(error)}.`);
+    process.exit(1);
+  });
+  process.stderr.on("error", () => {});
 
-try {
-  // Left to guess, commander misreads the arguments under the Electron that runs desktop bundles.
-  await (await createProgram(process.argv[2])).parseAsync(process.argv);
-} catch (error) {
-  process.exitCode = report(error);
+  try {
+    // Left to guess, commander misreads the arguments under the Electron that runs desktop bundles.
+    await (await createProgram(commands, process.argv[2])).parseAsync(process.argv);
+  } catch (error) {
+    process.exitCode = report(error);
+  }
 }
 
 function report(error: unknown): number {

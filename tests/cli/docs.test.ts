@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { commandsPage } from "../../scripts/docs/commands-page.js";
 import { toolsPage } from "../../scripts/docs/tools-page.js";
+import { COMMANDS } from "../../src/cli/commands.js";
 import { createProgram } from "../../src/cli/program.js";
 import { evaluateRows, forage, ROOT } from "../support/cli.js";
 import { scratchFile } from "../support/files.js";
@@ -46,7 +47,7 @@ test("the example trajectory wins on the example map", async () => {
 });
 
 test("every command's help has an example, and a misspelt command gets a hint", async () => {
-  for (const command of (await createProgram()).commands) {
+  for (const command of (await createProgram(COMMANDS)).commands) {
     expect(await forage([command.name(), "--help"])).toMatchObject({
       code: 0,
       stdout: expect.stringMatching(new RegExp(`Examples?:\\n.*forage ${command.name()}`)),

@@ -1,0 +1,15 @@
+import type { Commands } from "./program.js";
+
+export const COMMANDS: Commands = {
+  serve: () => import("./serve.js"),
+  play: () => import("./play.js"),
+  evaluate: () => import("./evaluate.js"),
+  compare: () => import("./compare.js"),
+  report: () => import("./report.js"),
+  replay: () => import("./replay.js"),
+  export: () => import("./export.js"),
+  run: () => import("./run.js"),
+  worker: () => import("./worker.js"),
+  generate: () => import("./generate.js"),
+  config: () => import("./config.js"),
+};
