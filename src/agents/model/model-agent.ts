@@ -1,16 +1,19 @@
-import type { AgentFactory } from "../agent.js";
-import { Model } from "./model.js";
+import type { Agent, AgentFactory } from "../agent.js";
 import { resolveOptions, settingsOf } from "./options.js";
-import { playEpisode } from "./play.js";
 
 export const createModelAgent: AgentFactory = (name, flags, condition) => {
   const options = resolveOptions(name, flags, condition);
+  // Keys and libraries are loaded only where episodes are played: a dry run or a queue's coordinator needs neither.
+  const load = async (): Promise<Agent["play"]> => {
+    const [{ Model }, { playEpisode }] = await Promise.all([import("./model.js"), import("./play.js")]);
+    const model = await Model.load(options);
+    return (seat, signal) => playEpisode(model, seat, signal);
+  };
   return {
     settings: settingsOf(options, condition),
     // Starting again would favour short, successful episodes.
     afterInterruption: "continue",
-    // Keys are read only where episodes are played: a dry run or a queue's coordinator needs none.
-    check: async () => void (await Model.load(options)),
-    play: async (seat, signal) => playEpisode(await Model.load(options), seat, signal),
+    check: async () => void (await load()),
+    play: async (seat, signal) => (await load())(seat, signal),
   };
 };

@@ -73,12 +73,17 @@ export class Reporter {
   ): Promise<{ isRunAlive: boolean; isWanted: boolean }> {
     const { redis, run, ticket, delivery, tokens } = this;
     const report: Report = { ticket, worker: WORKER, delivery, ...patchesFor(files, known), tokens, outcome };
-    const [alive, wanted] = await Promise.all([
-      redis.exists(keys.wanted(run)),
-      redis.sismember(keys.wanted(run), ticket),
-      redis.rpush(keys.reports(run), JSON.stringify(report)),
-      redis.expire(keys.reports(run), KEEP_REPORTS_SECONDS),
-    ]);
+    const replies = await redis
+      .pipeline()
+      .exists(keys.wanted(run))
+      .sismember(keys.wanted(run), ticket)
+      .rpush(keys.reports(run), JSON.stringify(report))
+      .expire(keys.reports(run), KEEP_REPORTS_SECONDS)
+      .exec();
+    const [alive, wanted] = replies!.map(([error, reply]) => {
+      if (error) throw error;
+      return reply;
+    });
     return { isRunAlive: alive === 1, isWanted: wanted === 1 };
   }
 }
