@@ -70,11 +70,13 @@ export const gemini: Program = {
 
   readError(line, account) {
     const status = /^Attempt \d+ failed(?: with status (\d+))?/.exec(line);
+    const missing = /^Error when talking to Gemini API.*(ModelNotFoundError.*)/.exec(line)?.[1];
     if (status) account.failed(line, Number(status[1] ?? 503));
+    else if (missing) account.failed(missing);
   },
 
   // It exits with the HTTP status, of which POSIX keeps one byte.
-  httpStatusOf: (exitStatus) => [401, 403, 404, 429].find((status) => status % 256 === exitStatus % 256),
+  httpStatusOf: (exitStatus) => [401, 403, 429].find((status) => status % 256 === exitStatus % 256),
 
   tokensOnFile(stage) {
     // A message is written again each time that it changes.
@@ -94,8 +96,9 @@ function userSettings(): Settings {
 }
 
 function readResult({ status, error, stats }: Event, account: Account): void {
-  if (status === "error") account.failed(error?.message ?? "It gave no reason.");
-  else account.recovered();
+  if (status !== "error") account.recovered();
+  // Only stderr tells an unknown model from any other error.
+  else if (account.trouble?.kind !== "unknown_model") account.failed(error?.message ?? "It gave no reason.");
   if (!stats) return;
   for (const [model, used] of Object.entries<Event>(stats.models ?? {})) {
     if (used?.total_tokens > 0) account.played(undefined, model);
