@@ -1,8 +1,8 @@
 import { constants } from "node:os";
 import { counted, printable } from "../common/text.js";
-import type { Ending } from "../log/records.js";
+import { type Ending, INTERRUPTED } from "../log/records.js";
 import type { RunFolder } from "../run/folder.js";
-import { INTERRUPTED, type Job } from "../run/job.js";
+import type { Job } from "../run/job.js";
 import { type PlayOptions, playPending } from "../run/play-pending.js";
 import type { Pending } from "../run/survey.js";
 import { showProgress } from "./run-progress.js";

@@ -1,7 +1,7 @@
 import { causeOf, InputError } from "./errors.js";
 import { printable } from "./text.js";
 
-export const MAX_JSON_DEPTH = 64;
+const MAX_JSON_DEPTH = 64;
 /** Below this length, even the deepest nesting is cheap to parse. */
 const CHECK_DEPTH_FROM = 100_000;
 

@@ -5,7 +5,7 @@ import { NotALogError } from "../log/check-record.js";
 import type { Episode } from "../log/episode.js";
 import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
-import { type HeaderRecord, PLAYED_OUT } from "../log/records.js";
+import { type Ending, type HeaderRecord, INTERRUPTED, PLAYED_OUT } from "../log/records.js";
 import { findLogs, type LogFile } from "./find-logs.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 
@@ -77,15 +77,11 @@ function scoreEpisode(
     ...episode.score(),
     ...episode.usage,
   };
-  const { ending } = episode;
+  const ending = endingOf(episode, header);
   if (ending?.fault) row.fault = ending.reason;
   else if (ending && ending.reason !== PLAYED_OUT) Object.assign(row, failureFields(ending.reason));
-  // A runner closes every episode that its agent leaves open, so this one's runner was itself stopped.
-  else if (run && !ending && episode.status === "open") row.fault = "interrupted";
   const attempt = episode.notedAttempt ?? run?.attempt ?? 1;
   if (attempt > 1) row.attempt = attempt;
-  // An assistant's win counts only once its runner has checked the transcript for other tools.
-  if (run && !ending && header.agent_settings?.allow_tools === false) row.fault = "interrupted";
 
   const planned = run ? { all: run.planned } : suite.size === null ? undefined : { each: suite.size };
   return {
@@ -95,6 +91,13 @@ function scoreEpisode(
     planned,
     origin: { path, session, time, seed, notes: episode.notes },
   };
+}
+
+function endingOf({ ending, status }: Episode, { run, agent_settings }: HeaderRecord): Ending | undefined {
+  if (ending || !run) return ending;
+  // A runner closes every episode, so this one's was itself stopped. A result that was reached stands,
+  // but an assistant's only once its transcript has been checked for other tools.
+  return status === "open" || agent_settings?.allow_tools === false ? INTERRUPTED : undefined;
 }
 
 // Anyone who can open sessions can scout a map in one and play it in the next. A runner's agents cannot.

@@ -106,6 +106,9 @@ export interface Ending {
   detail?: string;
 }
 
+/** The fault of an episode whose runner stopped before it was over. */
+export const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
+
 export interface EndRecord extends Ending {
   type: "end";
   time: string;

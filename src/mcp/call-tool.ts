@@ -5,15 +5,14 @@ import type { Answer } from "../session/first-answers.js";
 import type { Call, Session } from "../session/session.js";
 import { renderFrame } from "../voxel/render/frame.js";
 import { encodePng } from "../voxel/render/png.js";
-import { type Connection, namedSession, newSession, ownSession, straySession } from "./connection.js";
-import { requestNextBatch, TOOLS, toolsOffered } from "./tools.js";
+import type { Connection } from "./connection.js";
+import { routeOf } from "./routing.js";
+import { TOOLS, toolsOffered } from "./tools.js";
 
 type TextBlock = { type: "text"; text: string };
 type ImageBlock = { type: "image"; data: string; mimeType: "image/png" };
 
 export type ToolResult = { content: [TextBlock, ...ImageBlock[]]; isError?: true };
-
-const NEEDS_EPISODE = new Set(["move", "submit_action_batch", "probe_batch"]);
 
 /**
  * Answers one call, whatever it holds, and logs it before returning. Being synchronous, calls are applied
@@ -40,32 +39,6 @@ export function callTool(connection: Connection, call: Call, client?: string): T
     if (error.cause) process.stderr.write(`forage: ${printable(causeOf(error.cause))}\n`);
     return refusalOf(`${error.message} Nothing was changed, and no step was spent.`);
   }
-}
-
-interface Route {
-  session: Session;
-  isStray?: boolean;
-  refusal?: InputError;
-}
-
-function routeOf(connection: Connection, call: Call, client: string | undefined): Route {
-  let refusal: InputError | undefined;
-  try {
-    const named = namedSession(connection, call.arguments);
-    if (named) return { session: named };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    refusal = error;
-  }
-  const own = ownSession(connection, client);
-  if (own) return { session: own, refusal };
-  if (!refusal && call.tool === requestNextBatch.name) return { session: newSession(connection, client) };
-  if (!refusal && NEEDS_EPISODE.has(call.tool)) {
-    refusal = new InputError(
-      '"episode" is needed here. No step was spent. Pass the handle from request_next_batch.',
-    );
-  }
-  return { session: straySession(connection), isStray: true, refusal };
 }
 
 function run(session: Session, call: Call): Reply {

@@ -6,7 +6,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { listed, quote } from "../common/text.js";
 import { WORLDS } from "../voxel/worlds.js";
-import { type Connection, promiseSession } from "./connection.js";
+import type { Connection } from "./connection.js";
+import { promiseSession } from "./promised-sessions.js";
 
 interface Prompt {
   name: string;

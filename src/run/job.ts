@@ -3,7 +3,14 @@ import { type AgentSpec, createAgent } from "../agents/registry.js";
 import { Seat } from "../agents/seat.js";
 import type { Condition } from "../log/condition.js";
 
-import { type Ending, PLAYED_OUT, type RunRecord, type SuiteRecord, type Usage } from "../log/records.js";
+import {
+  type Ending,
+  INTERRUPTED,
+  PLAYED_OUT,
+  type RunRecord,
+  type SuiteRecord,
+  type Usage,
+} from "../log/records.js";
 import type { ForageMap } from "../world/map.js";
 
 /** One episode to play, as plain JSON: all that a thread or another machine needs. */
@@ -21,9 +28,6 @@ export interface Job extends RunRecord {
 
 /** Hears of tokens as they are spent. */
 export type SpendListener = (usage: Usage) => void;
-
-/** The fault of an episode whose runner stopped before it was over. */
-export const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
 
 /**
  * Plays a job from where its log in `logDir` stands, and closes it with an `end` record.

@@ -1,9 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { readLog } from "../log/reader.js";
-import { PLAYED_OUT, type Usage } from "../log/records.js";
+import { INTERRUPTED, PLAYED_OUT, type Usage } from "../log/records.js";
 import { SessionStore } from "../session/store.js";
 import type { RunFolder } from "./folder.js";
-import { INTERRUPTED } from "./job.js";
 import { type Slot, sessionOf } from "./plan.js";
 
 /** An episode that is still to be played. */

@@ -175,7 +175,7 @@ function roughBytes({ history, answers }: Session): number {
 }
 
 /** What is wrong with a log can tell of its map, so an agent gets the message and only a person the cause. */
-export class DamagedLogError extends JobError {
+class DamagedLogError extends JobError {
   constructor(name: string, cause: InputError) {
     super(`The log of the session "${name}" cannot be read. Ask the user to run "forage evaluate" on it.`, {
       cause,

@@ -5,8 +5,8 @@ import { AHEAD_X, AHEAD_Y, castRays } from "./sight.js";
 
 export const VOXEL_ACTIONS = ["forward", "turn_left", "turn_right"] as const;
 export const FORWARD = 0;
-export const TURN_LEFT = 1;
-export const TURN_RIGHT = 2;
+const TURN_LEFT = 1;
+const TURN_RIGHT = 2;
 
 const TOPOLOGY: Topology = { placeBits: 2, reverse: [-1, TURN_RIGHT, TURN_LEFT] };
 

@@ -6,7 +6,7 @@ import { AHEAD_X, AHEAD_Y, castRays } from "./sight.js";
 import { FORWARD, type SeenCell, VOXEL_ACTIONS, VoxelKnowledge } from "./voxel-knowledge.js";
 
 /** The first-person rules: the agent turns or walks ahead, and knows each cell that a ray has reached. */
-export class VoxelGame extends Game<VoxelKnowledge> {
+class VoxelGame extends Game<VoxelKnowledge> {
   protected move(action: number): boolean {
     if (action === FORWARD) {
       const x = this.x + AHEAD_X[this.heading]!;

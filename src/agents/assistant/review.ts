@@ -1,7 +1,7 @@
 import { InputError } from "../../common/errors.js";
 import { listed, quote } from "../../common/text.js";
 import { logPath } from "../../log/location.js";
-import type { Ending } from "../../log/records.js";
+import { type Ending, INTERRUPTED } from "../../log/records.js";
 import { settledIn } from "../process/call-count.js";
 import { type Output, readOutput } from "../process/transcript.js";
 import { transcriptPathOf } from "../seat.js";
@@ -30,7 +30,7 @@ export function review(assistant: Assistant, logDir: string, session: string): E
       takeIn(assistant.program, output, account);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return settled && { reason: "interrupted", fault: true, detail: error.message };
+    return settled && { ...INTERRUPTED, detail: error.message };
   }
   return taintOf(assistant, account) ?? settled;
 }

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { JobError } from "../../common/errors.js";
-import { PLAYED_OUT } from "../../log/records.js";
+import { INTERRUPTED, PLAYED_OUT } from "../../log/records.js";
 import type { NextBatch } from "../../session/replies.js";
 import { type Observation, observe } from "../../world/observation.js";
 import type { AgentFactory } from "../agent.js";
@@ -23,7 +23,7 @@ export const createBaseline: AgentFactory = (name, _flags, condition) => {
       let observation: Observation = episode.actions.length === 0 ? opening : relive(seat, player);
       while (observation.status === "open") {
         if (observation.step % STEPS_BETWEEN_PAUSES === STEPS_BETWEEN_PAUSES - 1) await setImmediate();
-        if (signal.aborted) return { reason: "interrupted", fault: true };
+        if (signal.aborted) return INTERRUPTED;
         const direction = episode.world.actions[player.act(observation, episode.game)];
         observation = call(seat, "move", { direction });
       }

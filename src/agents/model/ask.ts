@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import { InputError, JobError } from "../../common/errors.js";
-import type { Ending } from "../../log/records.js";
+import { type Ending, INTERRUPTED } from "../../log/records.js";
 import type { Model, Request } from "./model.js";
 import { type Trouble, troubleOf } from "./trouble.js";
 
 const FIRST_WAIT_MS = { rate_limit: 1000, other: 500 };
 const LONGEST_BACKOFF_MS = 60_000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
-
-const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
 
 /** The servers that have answered this process. */
 const answering = new Set<string>();

@@ -2,10 +2,10 @@ import { unescape as percentDecoded } from "node:querystring";
 import { Agent, fetch as undiciFetch } from "undici";
 import { InputError } from "../../common/errors.js";
 import { listed } from "../../common/text.js";
+import { type Hide, hiderOf } from "../secrets.js";
 import { patched } from "./extra-body.js";
 import type { ModelOptions } from "./options.js";
 import type { Access, Provider } from "./providers/provider.js";
-import { type Hide, hiderOf } from "./secrets.js";
 
 /** Node's own fetch gives up after five minutes, and a model may reason for longer. */
 const LONGEST_SILENCE_MS = 20 * 60_000;

@@ -2,7 +2,8 @@ import { JobError } from "../../common/errors.js";
 import type { Episode } from "../../log/episode.js";
 import type { History } from "../../log/history.js";
 import { callTool } from "../../mcp/call-tool.js";
-import { type Connection, ownSession } from "../../mcp/connection.js";
+import type { Connection } from "../../mcp/connection.js";
+import { ownSession } from "../../mcp/routing.js";
 import { ARROW_ACTIONS, type Arrow, CLOCKWISE, LETTER_ARROWS } from "../../session/display.js";
 import { type Mistake, reviewOf } from "../../session/review.js";
 

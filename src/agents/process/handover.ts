@@ -5,7 +5,7 @@ import type { JsonObject } from "../../common/json.js";
 import { counted } from "../../common/text.js";
 import { logPath } from "../../log/location.js";
 import { InUseError } from "../../log/lock.js";
-import type { Ending } from "../../log/records.js";
+import { type Ending, INTERRUPTED } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { Limits } from "../limits.js";
 import type { Seat } from "../seat.js";
@@ -136,7 +136,7 @@ export class Handover {
     this.calls.catchUp();
     if (this.calls.isOver) this.overSince ??= now;
     const { settled } = this;
-    if (this.signal.aborted) this.stop({ reason: "interrupted", fault: true });
+    if (this.signal.aborted) this.stop(INTERRUPTED);
     else if (settled && now - (this.overSince ?? Number.NEGATIVE_INFINITY) > LAST_WORDS_MS)
       this.stop(settled);
     else if (now > this.deadline) {

@@ -3,7 +3,7 @@ import { atLine, causeOf, InputError, JobError } from "../../common/errors.js";
 import { isObject, isShallow, type JsonObject, parseJson } from "../../common/json.js";
 import { readLines } from "../../common/lines.js";
 import { quote } from "../../common/text.js";
-import { HIDDEN, type Hide, hiderOf, mapStrings } from "../model/secrets.js";
+import { HIDDEN, type Hide, hiderOf, mapStrings } from "../secrets.js";
 import { KEY_SHAPES } from "./secrets.js";
 import type { Stream } from "./stage.js";
 

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { AgentFlags } from "../../agents/agent.js";
 import { parseExtraBody } from "../../agents/model/extra-body.js";
-import { mapStrings } from "../../agents/model/secrets.js";
 import { type AgentSpec, createAgent } from "../../agents/registry.js";
+import { mapStrings } from "../../agents/secrets.js";
 import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
 import { PRODUCT_VERSION } from "../../common/package.js";

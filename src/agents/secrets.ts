@@ -1,4 +1,4 @@
-import { isObject } from "../../common/json.js";
+import { isObject } from "../common/json.js";
 
 export const HIDDEN = "[hidden]";
 /** Anything shorter is a placeholder, such as "none", and hiding it would garble ordinary words. */
