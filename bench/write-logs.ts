@@ -1,4 +1,4 @@
-import { copyFileSync, statSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { callTool } from "../src/mcp/call-tool.js";
 import { resolveSetup } from "../src/session/setup.js";
@@ -20,7 +20,11 @@ export function writeLogs(dir: string, copiesFor: (bytesEach: number) => number)
     }
   }
   store.close();
-  const log = join(dir, "walk.jsonl");
-  const copies = copiesFor(statSync(log).size);
-  for (let copy = 1; copy < copies; copy++) copyFileSync(log, join(dir, `copy-${copy}.jsonl`));
+  const text = readFileSync(join(dir, "walk.jsonl"), "utf8");
+  for (let copy = 1; copy < copiesFor(text.length); copy++) {
+    writeFileSync(
+      join(dir, `copy-${copy}.jsonl`),
+      text.replace('"session":"walk"', `"session":"copy-${copy}"`),
+    );
+  }
 }

@@ -9,7 +9,6 @@ export const AGENT_KINDS = ["baseline", "model", "assistant", "command"] as cons
 // Each kind is loaded when it is first used: the model libraries alone take longer than a baseline's run.
 const FACTORIES: Record<(typeof AGENT_KINDS)[number], () => Promise<AgentFactory>> = {
   baseline: async () => (await import("./baselines/baseline.js")).createBaseline,
-
   model: async () => (await import("./model/model-agent.js")).createModelAgent,
   assistant: async () => (await import("./assistant/assistant-agent.js")).createAssistant,
   command: async () => (await import("./command/command-agent.js")).createCommandAgent,
@@ -35,11 +34,10 @@ export function parseAgentSpec(text: string): AgentSpec {
         "with an optional LABEL= in front.",
     );
   }
-  return {
-    label,
-    kind: choose("The kind in --agent", whole.slice(0, colon), AGENT_KINDS),
-    name: whole.slice(colon + 1),
-  };
+  const kind = choose("The kind in --agent", whole.slice(0, colon), AGENT_KINDS);
+  // Another letter case names the same baseline, and must not make a second group of it.
+  const name = kind === "baseline" ? whole.slice(colon + 1).toLowerCase() : whole.slice(colon + 1);
+  return { label: hasLabel ? label : `${kind}:${name}`, kind, name };
 }
 
 export async function createAgent(

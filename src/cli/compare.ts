@@ -56,6 +56,12 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
   const [a, b] = [await groupOf(givenA), await groupOf(givenB)];
   const comparison = compareGroups(a, b);
   if (!comparison) {
+    const cutShort = [a, b].findIndex((rows) => rows.every((row) => row.fault !== undefined));
+    if (cutShort >= 0) {
+      throw new InputError(
+        `Every episode of ${"AB"[cutShort]} was cut short by a fault. Run its command again first.`,
+      );
+    }
     throw new InputError(
       `A and B have no map in common, so nothing can be paired: A has ${played(a)}, and B has ${played(b)}. ` +
         "Maps pair by content. Play both on the same suite, and with the same --seed if it is fresh.",

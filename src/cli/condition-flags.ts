@@ -32,7 +32,10 @@ export function addConditionFlags(command: Command, heading = "Conditions:"): vo
       `the most actions in one call, 1 to ${LARGEST_BATCH} (default ${DEFAULT_MAX_BATCH})`,
     )
     .option("--names <mode>", "given (default), or symbolic to swap task names for codes")
-    .option("--budget-factor <f>", "steps allowed for each open cell (default: each map's own budget)")
+    .option(
+      "--budget-factor <f>",
+      "steps allowed for each open cell, doubled in the voxel world (default: each map's own budget)",
+    )
     .option("--feedback <when>", "tell the agent its errors: none (default), end or step")
     .option("--preset <name>", "paper: the benchmark's protocol, with no memory, batches or calculator")
     .optionsGroup("Picking maps:")

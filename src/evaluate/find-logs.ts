@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { causeOf } from "../common/errors.js";
 import { byText } from "../common/text.js";
@@ -30,6 +30,8 @@ export function findLogs(paths: readonly string[]): { files: LogFile[]; errors: 
       }
       for (const entry of readdirSync(path, { withFileTypes: true }).sort((a, b) => byText(a.name, b.name))) {
         if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+        // As `gzip --keep` leaves it: the plain log is the one that may have grown.
+        if (entry.name.endsWith(".gz") && existsSync(join(path, entry.name.slice(0, -3)))) continue;
         if (!entry.isFile()) visit(join(path, entry.name), false);
         else if (LOG_NAME.test(entry.name) && isNew(join(realPath, entry.name))) {
           files.push({ path: join(path, entry.name), wasNamed: false });

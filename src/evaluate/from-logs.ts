@@ -6,6 +6,7 @@ import type { Episode } from "../log/episode.js";
 import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import { type Ending, type HeaderRecord, INTERRUPTED, PLAYED_OUT } from "../log/records.js";
+import { warnOfCopies } from "./doubts.js";
 import { findLogs, type LogFile } from "./find-logs.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 
@@ -21,7 +22,7 @@ export function evaluateLogs(
   return {
     episodes,
     errors: [...errors, ...parts.flatMap((part) => part.errors)],
-    warnings: parts.flatMap((part) => part.warnings),
+    warnings: [...parts.flatMap((part) => part.warnings), ...warnOfCopies(episodes)],
   };
 }
 

@@ -15,6 +15,7 @@ import { Board } from "../world/board.js";
 import { budgetFor } from "../world/budget.js";
 import type { WorldName } from "../world/game.js";
 import type { ForageMap } from "../world/map.js";
+import { warnOfCopies, warnOfNoValidAction } from "./doubts.js";
 import { withLoggedFacts } from "./logged-facts.js";
 import type { Evaluation, ScoredEpisode } from "./row.js";
 
@@ -71,6 +72,7 @@ export function evaluateTrajectories(
       evaluation.errors.push(error.message);
     }
   }
+  evaluation.warnings.push(...warnOfCopies(evaluation.episodes), ...warnOfNoValidAction(evaluation.episodes));
   return evaluation;
 }
 

@@ -10,7 +10,14 @@ import { progressOf } from "./outcomes.js";
 import type { ScoredEpisode } from "./row.js";
 
 /** The benchmark's protocol. Trajectories recorded elsewhere state few of these. */
-const PROTOCOL = { world: "grid", preset: "paper", names: "given", feedback: "none" };
+const PROTOCOL = {
+  world: "grid",
+  preset: "paper",
+  memory: "none",
+  max_batch: 1,
+  names: "given",
+  feedback: "none",
+};
 const RUN_AGAIN = "Run the agent with --preset paper, and the benchmark's maps.jsonl.gz as --suite.";
 
 /** The budget as a multiple of the open cells. */
@@ -61,7 +68,7 @@ function checkEpisode(episode: ScoredEpisode): void {
     if (!(key in row.condition) || row.condition[key] === value) continue;
     const actual = settingText(row.condition[key]);
     refuse(
-      `the benchmark's protocol needs --${key} ${value}, and ${name} has ${key}=${actual}. ${RUN_AGAIN}`,
+      `the benchmark's protocol needs --${key.replace("_", "-")} ${value}, and ${name} has ${key}=${actual}. ${RUN_AGAIN}`,
     );
   }
   if (row.condition.allow_tools === true)

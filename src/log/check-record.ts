@@ -55,6 +55,9 @@ const SCHEMAS = new Map<unknown, v.GenericSchema>([
   ["note", v.object({ note: objectField() })],
 ]);
 
+/** A line of fewer characters cannot nest deeply enough to overflow the stack. */
+const TOO_SHORT_TO_OVERFLOW = 2000;
+
 /** Raised for a file that is sound, but holds something other than a log. */
 export class NotALogError extends InputError {}
 
@@ -83,7 +86,7 @@ export function checkHeader(record: unknown): HeaderRecord {
 }
 
 /** Checks the shape of a record after the header. A call's contents are checked by playing it again. */
-export function checkRecord(record: unknown, seq: number): Exclude<LogRecord, HeaderRecord> {
+export function checkRecord(record: unknown, seq: number, length: number): Exclude<LogRecord, HeaderRecord> {
   if (!isObject(record) || record.seq !== seq) {
     const found = isObject(record) ? `record ${quote(record.seq)}` : quote(record);
     throw new InputError(
@@ -93,7 +96,7 @@ export function checkRecord(record: unknown, seq: number): Exclude<LogRecord, He
   if (record.type !== "call") {
     const schema = SCHEMAS.get(record.type);
     if (!schema) throw new InputError(`${quote(record.type)} is not a type of record that can stand here.`);
-    requireShallow(record);
+    if (length > TOO_SHORT_TO_OVERFLOW) requireShallow(record);
     checkShape(schema, record, `the ${record.type} record`);
   }
   return record as unknown as Exclude<LogRecord, HeaderRecord>;

@@ -45,7 +45,7 @@ export function readLog(path: string, onCall?: (call: CallRecord) => void): Read
     try {
       if (!history) history = new History(checkHeader(value));
       else {
-        const record = checkRecord(value, seq);
+        const record = checkRecord(value, seq, text.length);
         if (record.type === "map") maps.push({ record, line });
         else {
           if (maps.length > 0) {

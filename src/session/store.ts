@@ -137,6 +137,9 @@ export class SessionStore {
 
   private load(name: string, begin: (() => HeaderRecord) | undefined): Held | undefined {
     const path = logPath(this.logDir, name);
+    if (!existsSync(path) && existsSync(`${path}.gz`)) {
+      throw new JobError(`The log of the session "${name}" is gzipped. It must be unzipped to go on.`);
+    }
     const unlock = this.lock(name);
     try {
       const answers = new FirstAnswers(path);

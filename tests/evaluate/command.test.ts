@@ -1,8 +1,9 @@
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { parse } from "csv-parse/sync";
 import { expect, test, vi } from "vitest";
-import { evaluateJson, evaluateRows, forage, startForage } from "../support/cli.js";
+import { evaluateJson, evaluateRows, forage, ROOT, startForage } from "../support/cli.js";
 import { serve } from "../support/client.js";
 import { fromJsonLines, scratchDir, scratchFile, suiteFile, toJsonLines } from "../support/files.js";
 import { CORRIDOR, RETURN_TRIP } from "../support/maps.js";
@@ -94,4 +95,23 @@ test.skipIf(!existsSync("/dev/full"))("a full disk is an error in one line", asy
     code: 1,
     stderr: "error: The output cannot be written: the disk is full.\n",
   });
+});
+
+test("a gzipped twin of a log is passed over, and any other copy is warned of", async () => {
+  const log = readFileSync(join(ROOT, "tests/fixtures/log-1-grid.jsonl"));
+  const dir = scratchDir();
+  const evaluate = async () => {
+    const { stdout, stderr } = await forage(["evaluate", dir, "--format", "jsonl"]);
+    return [fromJsonLines(stdout).length, stderr];
+  };
+  writeFileSync(join(dir, "grid.jsonl"), log);
+  writeFileSync(join(dir, "grid.jsonl.gz"), gzipSync(log));
+  expect(await evaluate()).toEqual([2, ""]);
+  writeFileSync(join(dir, "old.jsonl"), log);
+  expect(await evaluate()).toEqual([4, expect.stringMatching(/2 episodes came twice.*old\.jsonl/)]);
+});
+
+test("the other world's words are warned of", async () => {
+  const { stderr } = await forage(["evaluate", ...trajectories({ actions: Array(5).fill("forward") })]);
+  expect(stderr).toContain("Is --world right?");
 });

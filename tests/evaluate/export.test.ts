@@ -133,6 +133,7 @@ test.each([
   ["not one of the benchmark's", [won], corridors(1)],
   ["needs --preset paper", [{ actions: "RR" }]],
   ["needs --feedback none", [{ ...won, flags: { ...PAPER, feedback: "step" } }]],
+  ["needs --max-batch 1", [{ ...won, flags: { ...PAPER, maxBatch: "8" } }]],
   ["holds 2 groups", [won, { ...won, agent: "other" }]],
   ["exactly one result", [{ ...won, actions: LOSE }, won]],
   ["is tainted", [{ ...won, end: { reason: "tainted" } }]],

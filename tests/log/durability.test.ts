@@ -1,4 +1,12 @@
-import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import seedrandom from "seedrandom";
@@ -156,4 +164,11 @@ test("a file that is no log is never written over", async () => {
     /cannot be read/,
   );
   expect(readFileSync(log, "utf8")).toBe("my notes");
+});
+
+test("a session whose log was gzipped is not begun again", async () => {
+  const { start, log } = sessionOn(CORRIDOR);
+  writeFileSync(`${log}.gz`, "");
+  expect(await (await start()).refusal("request_next_batch")).toMatch(/must be unzipped/);
+  expect(existsSync(log)).toBe(false);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { evaluateJson, ROOT } from "../support/cli.js";
@@ -11,6 +11,9 @@ test("the demo tells a careful agent from a sloppy one, writes a report, and can
   const demo = () => execFileSync(process.execPath, args, { cwd, encoding: "utf8", stdio: "pipe" });
   const output = demo();
   expect(demo()).toBe(output);
+
+  const [, table] = /```text\n(.*?)```/s.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
+  expect(output, "the README shows this table").toContain(table);
 
   const report = join(cwd, "demo-run", "report.html");
   expect(output).toContain(report);

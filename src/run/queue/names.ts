@@ -10,7 +10,7 @@ export const LEASE_MS = 8000;
 
 /** An agent's queue. A job tells its agent only by this digest, so it can never name a program. */
 export function queueNameOf({ kind, name }: AgentSpec): string {
-  return digest([kind, kind === "baseline" ? name.toLowerCase() : name]);
+  return digest([kind, name]);
 }
 
 export const keys = {
