@@ -10,7 +10,8 @@ import { REDIS, startRedis } from "../tests/support/redis.js";
 
 const TURN_MS = 100;
 const AGENT = ["--agent", "model:compatible/mock"];
-const EPISODES = 40;
+/** Enough that the second or two which a run takes to start does not decide the ratio. */
+const EPISODES = 100;
 /** Every episode takes ten turns, so that no worker is left with a long one at the end. */
 const MAP = {
   format: "forage-map/1",
