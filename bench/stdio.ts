@@ -10,7 +10,8 @@ import { benchPath, inScratch, type Measurement, PEAK_MEMORY, peakMegabytes } fr
 import { randomWalk, wordsOf } from "./walks.js";
 
 const MOVES = 4000;
-const ROUNDS = 7;
+const TURN = 100;
+const ROUNDS = 9;
 
 interface Sample {
   start: number;
@@ -29,9 +30,18 @@ export function measure(): Promise<Measurement[]> {
 
     const [ours, bare]: [Sample[], Sample[]] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
-      const { start } = await sample(forage, []);
-      ours.push({ ...(await sample([...forage, "--suite", suite], moves)), start });
-      bare.push(await sample([benchPath("echo-stdio.mjs")], moves));
+      const plain = await launch(forage);
+      await plain.finish();
+      const servers = [
+        await launch([benchPath("echo-stdio.mjs")]),
+        await launch([...forage, "--suite", suite]),
+      ];
+      // The two take short turns, so that a busy moment falls on both alike.
+      for (let from = 0; from < MOVES; from += TURN) {
+        for (const server of servers) await server.play(moves.slice(from, from + TURN));
+      }
+      bare.push(await servers[0]!.finish());
+      ours.push({ ...(await servers[1]!.finish()), start: plain.start });
     }
     const line = (key: keyof Sample, what: string, target: number, unit: string): Measurement => {
       const [a, b] = [ours, bare].map((samples) => median(samples.map((one) => one[key]))) as [
@@ -55,7 +65,13 @@ export function measure(): Promise<Measurement[]> {
   });
 }
 
-async function sample(args: string[], moves: string[]): Promise<Sample> {
+interface Launched {
+  start: number;
+  play(moves: string[]): Promise<void>;
+  finish(): Promise<Sample>;
+}
+
+async function launch(args: string[]): Promise<Launched> {
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [...PEAK_MEMORY, ...args],
@@ -69,12 +85,20 @@ async function sample(args: string[], moves: string[]): Promise<Sample> {
   const start = performance.now() - launched;
   if (tools.length > 1) await client.callTool({ name: "request_next_batch" });
 
-  const began = performance.now();
-  for (const direction of moves) {
-    const result = await client.callTool({ name: "move", arguments: { direction } });
-    if (result.isError) throw new Error(JSON.stringify(result));
-  }
-  const move = ((performance.now() - began) * 1000) / moves.length;
-  await client.close();
-  return { start, move, memory: peakMegabytes(String(await lastWords)) };
+  let playing = 0;
+  return {
+    start,
+    async play(moves) {
+      const began = performance.now();
+      for (const direction of moves) {
+        const result = await client.callTool({ name: "move", arguments: { direction } });
+        if (result.isError) throw new Error(JSON.stringify(result));
+      }
+      playing += performance.now() - began;
+    },
+    async finish() {
+      await client.close();
+      return { start, move: (playing * 1000) / MOVES, memory: peakMegabytes(String(await lastWords)) };
+    },
+  };
 }

@@ -48,7 +48,7 @@ export class LogWriter {
       text += line;
     }
     try {
-      this.write(Buffer.from(text));
+      this.write(text);
     } catch (error) {
       throw new JobError(`The log cannot be written: ${causeOf(error)}.`);
     }
@@ -61,21 +61,23 @@ export class LogWriter {
     this.descriptor = undefined;
   }
 
-  private write(bytes: Buffer): void {
+  private write(text: string): void {
     this.descriptor ??= openSync(this.path, "a+", OWNER_ONLY);
     const { descriptor } = this;
     this.size ??= this.mend(descriptor);
     const { size, nlink } = fstatSync(descriptor);
     // A write to a deleted file would succeed and be lost, and a lock cannot see other machines.
     if (nlink === 0 || size !== this.size) throw new Error("something else has changed or removed it");
+    const length = Buffer.byteLength(text);
     try {
-      for (let written = 0; written < bytes.length; ) written += writeSync(descriptor, bytes, written);
+      let written = writeSync(descriptor, text);
+      while (written < length) written += writeSync(descriptor, Buffer.from(text), written);
     } catch (error) {
       if (size === 0) rmSync(this.path, { force: true });
       else truncateSync(this.path, size);
       throw error;
     }
-    this.size += bytes.length;
+    this.size += length;
   }
 
   /** Leaves the file ending in a whole line, and returns its length. */

@@ -141,7 +141,7 @@ test("stdout holds only JSON-RPC, and calls piped in are all answered before the
     `{"jsonrpc":"2.0","id":${id},"method":"tools/call","params":{"name":"${name}","arguments":${args}}}`;
   const deep = `{"direction":"up","extra":${"[".repeat(50_000)}${"]".repeat(50_000)}}`;
   child.stdin.end(
-    `${toJsonLines(HANDSHAKE)}not json\n${call(1, "request_next_batch", "{}")}\n${call(2, "move", deep)}`,
+    `${toJsonLines(HANDSHAKE)}not json\n7\n{}\n{"jsonrpc":"1.0","id":9,"method":7}\n${call(1, "request_next_batch", "{}")}\n${call(2, "move", deep)}`,
   );
   const { code, stdout } = await done;
   expect(code).toBe(0);
