@@ -7,6 +7,7 @@ import { counted } from "../common/text.js";
 import { FORMATS, formatResults } from "../evaluate/output.js";
 import { type Arm, type Design, resolveArms } from "../run/arms.js";
 import { claimFolder, RunFolder } from "../run/folder.js";
+import { planRelabelling, type Relabelling, setAside } from "../run/labels.js";
 import { writeManifest } from "../run/manifest.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../run/plan.js";
 import { evaluateSlots } from "../run/results.js";
@@ -34,6 +35,7 @@ interface Survey {
   planned: PlannedArm[];
   slots: Slot[];
   pending: Pending[];
+  relabelling: Relabelling;
 }
 
 export function define(command: Command): void {
@@ -82,19 +84,32 @@ async function run(design: Design, flags: RunFlags): Promise<void> {
 
   const survey = (): Survey => {
     const folder = new RunFolder(out);
+    const relabelling = planRelabelling(
+      arms.map(({ spec }) => spec),
+      folder,
+    );
     const planned = planArms(arms, folder, repeats, flags.seed);
     const slots = slotsOf(planned);
-    const pending = findPending(slots, folder);
-    say(announcement(flags.dryRun ? "Would play" : "Playing", pending.length, slots.length, out));
-    return { folder, planned, slots, pending };
+    return { folder, planned, slots, pending: findPending(slots, folder), relabelling };
   };
-  if (flags.dryRun) return print((await import("./run-dry.js")).formatPlan(survey().pending, format));
+  if (flags.dryRun) {
+    const { pending, slots } = survey();
+    say(announcement("Would play", pending.length, slots.length, out));
+    return print((await import("./run-dry.js")).formatPlan(pending, format));
+  }
 
   process.on("exit", claimFolder(out));
-  const { folder, planned, slots, pending } = survey();
+  const { folder, planned, slots, pending, relabelling } = survey();
   // Programs and keys are needed only where the episodes are played.
   if (!limits.remote) await checkAgents(pending);
-  await writeManifest(out, folder.arms, planned);
+  if (relabelling.stale.size > 0) {
+    const aside = setAside(relabelling.stale, folder);
+    say(
+      `A label now stands for another agent. Moved ${counted(relabelling.stale.size, "log")} with no result to ${aside}.`,
+    );
+  }
+  await writeManifest(out, relabelling.arms, planned);
+  say(announcement("Playing", pending.length, slots.length, out));
   const shortfall = pending.length > 0 ? await playWatched(pending, folder, limits) : undefined;
   if (shortfall?.exitCode) {
     process.exitCode = shortfall.exitCode;

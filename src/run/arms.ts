@@ -64,7 +64,7 @@ export async function resolveArms({ agents, conditions, agentFlags, selection }:
 }
 
 /** Results are pooled by label, so two agents may never share one. */
-export function requireOwnLabels(specs: readonly AgentSpec[]): void {
+function requireOwnLabels(specs: readonly AgentSpec[]): void {
   const owners = new Map<string, string>();
   for (const { label, kind, name } of specs) {
     const [owner, agent] = [owners.get(label), `${kind}:${name}`];

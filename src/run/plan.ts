@@ -4,7 +4,7 @@ import { quote } from "../common/text.js";
 import { newSessionId } from "../session/handles.js";
 import { freshMap } from "../suite/fresh.js";
 import type { ForageMap } from "../world/map.js";
-import { type Arm, requireOwnLabels } from "./arms.js";
+import type { Arm } from "./arms.js";
 import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";
 
@@ -35,7 +35,6 @@ export function planArms(
   repeats: number,
   givenSeed: string | undefined,
 ): PlannedArm[] {
-  requireOwnLabels([...folder.arms.map(({ agent }) => agent), ...arms.map(({ spec }) => spec)]);
   const sizeOf = ({ setup }: Arm): number => setup.suite.size ?? DEFAULT_FRESH_MAPS;
   const total = arms.reduce((sum, arm) => sum + sizeOf(arm) * repeats, 0);
   if (total > MAX_EPISODES) {

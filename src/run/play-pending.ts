@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import type { AgentSpec } from "../agents/registry.js";
 import { groupBy } from "../common/group-by.js";
 import type { Ending } from "../log/records.js";
+import { Breaker } from "./breaker.js";
 import { dispatch, type Watcher } from "./dispatch.js";
 import { type Executor, inProcessExecutor } from "./executor.js";
 import type { RunFolder } from "./folder.js";
@@ -53,12 +54,13 @@ export async function playPending(
     },
   };
   watcher.onSpend({});
+  const breaker = new Breaker(logDir, tell);
 
   const play = async (part: Pending[], open: () => Promise<Executor>, signal: AbortSignal): Promise<void> => {
     if (part.length === 0 || signal.aborted) return;
     const executor = await open();
     try {
-      await dispatch(jobsOf(part, logDir), executor, signal, watcher);
+      await dispatch(jobsOf(part, logDir, breaker), executor, signal, watcher);
     } finally {
       await executor.close();
     }
@@ -86,7 +88,7 @@ export async function playPending(
     const baselines = pending.filter(({ slot }) => slot.arm.spec.kind === "baseline");
     const others = pending.filter(({ slot }) => slot.arm.spec.kind !== "baseline");
     await play(baselines, () => baselineExecutor(logDir, baselines.length, jobs), stop);
-    const here = async (): Promise<Executor> => inProcessExecutor(logDir, jobs ?? 1);
+    const here = async (): Promise<Executor> => breaker.watching(inProcessExecutor(logDir, jobs ?? 1));
     await play(others, here, AbortSignal.any([stop, overBudget.signal]));
   }
   return overBudget.signal.aborted ? spent : undefined;
@@ -103,8 +105,9 @@ async function baselineExecutor(
   return (await import("./threads.js")).threadExecutor(logDir, threads);
 }
 
-function* jobsOf(pending: readonly Pending[], logDir: string): Generator<Job> {
+function* jobsOf(pending: readonly Pending[], logDir: string, breaker: Breaker): Generator<Job> {
   for (const { slot, attempt, unclosed } of pending) {
+    if (breaker.hasStopped(slot.arm.spec.label)) continue;
     if (unclosed !== undefined) closeAttempt(logDir, unclosed);
     yield jobOf(slot, attempt);
   }

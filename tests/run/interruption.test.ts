@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } fr
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { Random } from "../../src/suite/generate/random.js";
-import { startForage } from "../support/cli.js";
+import { forage, startForage } from "../support/cli.js";
 import { logsIn, recordsOf, suiteFile } from "../support/files.js";
 import { TURN_USAGE } from "../support/mock-model.js";
 import { CAREFUL, corridor, mockAgent, RANDOM, runFolder } from "./support.js";
@@ -184,4 +184,37 @@ describe("a run of a model", () => {
     }
     expect((await run(within(7))).rows.map((row) => row.success)).toEqual([true, true, true, true]);
   });
+});
+
+describe("an agent that keeps meeting faults", () => {
+  const maps = () => ["--suite", suiteFile(...[4, 5, 6, 7, 8, 9, 10].map(corridor))];
+
+  test("is played no further after five with no step gained, and the same command resumes", async () => {
+    const { flags, mock } = await mockAgent({ script: Array(5).fill({ status: 500 }) });
+    const { out, run } = runFolder();
+    const args = [...flags, ...maps()];
+    const { code, stdout, stderr } = await forage(["run", "--out", out, ...args]);
+    expect([code, mock.requests.length]).toEqual([1, 5]);
+    expect(stderr).toMatch(/is played no further: 5 episodes in a row.*7 episodes left/s);
+    expect(stdout).toContain("these figures are not final");
+    expect(stdout).not.toContain("No episode ended early");
+    expect((await run(args)).rows.map(({ success }) => success)).toEqual(Array(7).fill(true));
+  });
+
+  test("goes on while its episodes gain steps, but not for steps of an earlier run", async () => {
+    const { flags, mock } = await mockAgent({ script: ({ step }) => (step > 0 ? { status: 500 } : {}) });
+    const { attempt } = runFolder();
+    const args = [...flags, ...maps()];
+    expect((await attempt(args)).rows.map(({ steps }) => steps)).toEqual(Array(7).fill(1));
+    await attempt(args);
+    expect(mock.requests).toHaveLength(14 + 5);
+  });
+});
+
+test("an episode that --token-budget stops is not said to have met a fault", async () => {
+  const { flags } = await mockAgent();
+  const args = [...flags, "--suite", suiteFile(corridor()), "--token-budget", "1"];
+  const { stdout, stderr } = await forage(["run", "--out", runFolder().out, ...args]);
+  expect(stdout).toContain("1 episode stopped with the run, and not counted.");
+  expect(stdout + stderr).not.toMatch(/\bfault/i);
 });

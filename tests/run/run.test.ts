@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { STRATEGY_SENTENCES } from "../../src/session/wording.js";
-import { evaluateRows, forage, ROOT } from "../support/cli.js";
+import { evaluateJson, evaluateRows, forage, ROOT } from "../support/cli.js";
 import { logsIn, recordsOf, scratchDir, suiteFile } from "../support/files.js";
 import { CAREFUL, corridor, mockAgent, RANDOM, runFolder } from "./support.js";
 
@@ -193,7 +193,35 @@ describe("bad usage", () => {
   test("a label keeps its agent for the life of a folder", async () => {
     const { run, attempt } = runFolder();
     await run("--agent", "a=baseline:random_walk", "--limit", "1");
-    expect((await attempt("--agent", "a=baseline:goal_revisit")).stderr).toContain("a label of its own");
+    expect((await attempt("--agent", "a=baseline:goal_revisit")).stderr).toContain(
+      "a label of its own, or choose another --out",
+    );
+  });
+
+  test("a label with only faults and no step passes to the corrected agent, and they are not pooled", async () => {
+    const { flags, mock } = await mockAgent({ script: [{ status: 500 }] });
+    const { run, attempt, out, manifest } = runFolder();
+    const as = (id) => [
+      "--agent",
+      `mine=model:compatible/${id}`,
+      ...flags.slice(2),
+      "--suite",
+      suiteFile(corridor()),
+    ];
+    expect((await attempt(as("typo"))).rows).toMatchObject([{ fault: "server_error", steps: 0 }]);
+    const [stale] = logsIn(out);
+    await run(as("right"), "--dry-run");
+    expect([existsSync(stale), mock.requests.length]).toEqual([true, 1]);
+
+    expect((await run(as("right"), "--token-budget", "9999")).stderr).toContain("Moved 1 log with no result");
+    expect((await evaluateJson(out)).groups).toMatchObject([{ agent: "mine", episodes: 1, faults: 0 }]);
+    expect(manifest().arms.map(({ agent }) => agent.name)).toEqual(["compatible/right"]);
+    expect(logsIn(out)).toHaveLength(2);
+  });
+
+  test("a missing program is reported before any play is announced", async () => {
+    const { stderr } = await runFolder().attempt("--agent", "command:no-such-program-here");
+    expect(stderr).toMatch(/^error: .* is not a program/);
   });
 });
 
