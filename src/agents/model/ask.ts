@@ -98,7 +98,11 @@ function stopIfHopeless(
   const said = `${endpoint.origin} refused ${name} (${detail}).`;
   if (kind === "no_credit") throw new JobError(`${said} Add credit, then run the same command again.`);
   if (kind === "bad_key") throw new InputError(`${said} Check the key in ${endpoint.keyVariable}.`);
-  if (kind === "not_found") throw new InputError(`${said} Check the model's id, and any --base-url.`);
+  if (kind === "not_found") {
+    const hasVersion = /\/v\d/.test(new URL(endpoint.access.baseURL).pathname);
+    const url = hasVersion ? "any --base-url" : "the --base-url: most servers need /v1 at its end";
+    throw new InputError(`${said} Check the model's id, and ${url}.`);
+  }
   if (kind === "bad_request") {
     throw new InputError(
       `${said} Check the model's id and its flags. A model that cannot call tools needs --protocol text, and the voxel world needs one that takes pictures.`,

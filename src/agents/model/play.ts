@@ -1,4 +1,5 @@
-import { counted } from "../../common/text.js";
+import { counted, quote } from "../../common/text.js";
+import type { Condition } from "../../log/condition.js";
 import { type Ending, PLAYED_OUT } from "../../log/records.js";
 import type { Seat } from "../seat.js";
 import { type Answer, ask } from "./ask.js";
@@ -7,12 +8,13 @@ import { GameClient } from "./game-client.js";
 import type { Model } from "./model.js";
 import type { ModelOptions } from "./options.js";
 import { systemPrompt } from "./prompt.js";
-import { playTurn } from "./protocol.js";
+import { playTurn, textMoveOf, textOf } from "./protocol.js";
 import { catchUpUsage, lostTurns } from "./recover.js";
 import { Transcript } from "./transcript.js";
 import { type PlayedTurn, turnOf } from "./turn.js";
 
 const MOST_TURNS_WITHOUT_CALL = 5;
+const UNREAD_TURNS_TO_WARN = 3;
 
 /** Plays the seat's episode from where its log and transcript leave it. */
 export async function playEpisode(model: Model, seat: Seat, signal: AbortSignal): Promise<Ending> {
@@ -61,6 +63,7 @@ async function converse(model: Model, seat: Seat, game: GameClient, signal: Abor
     transcript.begin(turn);
     seat.spend(turn.usage);
     await playPending();
+    if (options.protocol === "text") warnOfUnreadAnswers(model, turns, condition);
   }
   return { reason: PLAYED_OUT };
 }
@@ -78,6 +81,19 @@ function failureOf(turns: readonly PlayedTurn[], { maxCalls }: ModelOptions): En
   const silentTurns = turns.length - 1 - turns.findLastIndex(({ results }) => results.length > 0);
   if (silentTurns < MOST_TURNS_WITHOUT_CALL) return undefined;
   return { reason: "no_action", detail: `${silentTurns} turns in a row called no tool.` };
+}
+
+/** Each costs a step and counts as an error, so the rates would show the format and not the play. */
+function warnOfUnreadAnswers(model: Model, turns: readonly PlayedTurn[], condition: Condition): void {
+  const unread = turns
+    .slice(-UNREAD_TURNS_TO_WARN)
+    .filter((turn) => !turn.cut && !textMoveOf(turn, condition));
+  if (unread.length < UNREAD_TURNS_TO_WARN) return;
+  model.warnOnce(
+    `keeps answering with no move that can be read, such as ${quote(textOf(unread.at(-1)!))}. Each counts as an error. ` +
+      'An answer must be {"move":"…"} and nothing else: say so in --prompt-file, or use --protocol tools.',
+    "unread answers",
+  );
 }
 
 function warnOfSurprises(model: Model, seat: Seat, { result: { content, usage, warnings } }: Answer): void {

@@ -59,14 +59,22 @@ export function argumentsOf(input: string): unknown {
   }
 }
 
+export function textOf({ content }: Turn): string {
+  return content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+/** The move that an answer names under the text protocol, if it keeps to the format. */
+export function textMoveOf(turn: Turn, { world }: Condition): string | undefined {
+  const word = callsIn(turn).length === 0 ? TEXT_MOVE.exec(textOf(turn))?.[1] : undefined;
+  return word !== undefined && WORLDS[world].actions.includes(word) ? word : undefined;
+}
+
 async function playText(turn: Turn, game: GameClient, condition: Condition): Promise<Result> {
-  const said = turn.content.map((part) => (part.type === "text" ? part.text : "")).join("");
-  const word = callsIn(turn).length === 0 ? TEXT_MOVE.exec(said)?.[1] : undefined;
-  const isMove = word !== undefined && WORLDS[condition.world].actions.includes(word);
+  const move = textMoveOf(turn, condition);
   // The prefix keeps the server, which is more lenient, from reading a bare "up" as a move.
-  const direction = isMove ? word : `not a move: ${said.slice(0, LONGEST_LOGGED_REPLY)}`;
+  const direction = move ?? `not a move: ${textOf(turn).slice(0, LONGEST_LOGGED_REPLY)}`;
   const result = await game.call({ name: "move", arguments: { direction } }, keyOf(turn, 0));
-  if (isMove || result.error) return result;
+  if (move !== undefined || result.error) return result;
   const invalid = `Not a move. ${textFormat(condition)}`;
   return { ...result, text: JSON.stringify({ ...JSON.parse(result.text), invalid }) };
 }

@@ -186,3 +186,20 @@ describe("secrets", () => {
     await expect(play({ baseUrl: `${mock.origin}/${KEY}` })).rejects.toThrow("Cannot POST /[hidden]/chat");
   });
 });
+
+test("under the text protocol, answers that keep failing to parse are warned of once", async () => {
+  const fenced = { text: '```json\n{"move":"right"}\n```' };
+  const flags = { protocol: "text" };
+  const slips = await table({ flags, script: [fenced, fenced] });
+  await slips.play();
+  expect(slips.warnings).toEqual([]);
+  const { play, warnings } = await table({ flags, script: () => fenced });
+  await play();
+  expect(warnings).toEqual([expect.stringContaining('no move that can be read, such as "```json')]);
+});
+
+test("a 404 hints at /v1 only when the URL lacks it", async () => {
+  const { play, mock } = await table({ script: () => ({ status: 404 }) });
+  await expect(play({ baseUrl: mock.origin })).rejects.toThrow("need /v1 at its end");
+  await expect(play()).rejects.toThrow("and any --base-url.");
+});
