@@ -4,7 +4,9 @@ import { Screen } from "../agents/person/screen.js";
 import { Sitting } from "../agents/person/sitting.js";
 import { runFullScreen } from "../agents/person/terminal.js";
 import { InputError } from "../common/errors.js";
+import { counted } from "../common/text.js";
 import { checkSessionName, defaultLogDir, logPath } from "../log/location.js";
+import { playedEpisodes } from "../log/players.js";
 import { totalsOf } from "../mcp/view/totals.js";
 import { describeScore, percent } from "../session/display.js";
 import { newSessionId } from "../session/handles.js";
@@ -52,10 +54,10 @@ async function play(flags: PlayFlags): Promise<void> {
   const screen = new Screen(sitting);
   await runFullScreen({ draw: (display) => screen.draw(display), press: (key) => sitting.press(key) });
 
-  await print(totalsLines(sitting));
+  await print([...totalsLines(sitting), ...leftOutLines(sitting)]);
   say(`The log is ${logPath(store.logDir, session)}`);
   if (sitting.history.open.some(({ actions }) => actions.length > 0)) {
-    say(`A map left unfinished counts as a failure. To go on, use the same flags with --session ${session}`);
+    say(`To go on, use the same flags with --session ${session}`);
   }
 }
 
@@ -80,4 +82,17 @@ function totalsLines({ history }: Sitting): string[] {
     const who = baseline === undefined ? "You" : `On the same maps, baseline:${baseline}`;
     return `${who} solved ${successes} of ${episodes} in ${steps} steps.\n${rates ? `  ${errors.join(", ")}\n` : ""}`;
   });
+}
+
+/** The totals cover only maps that were played to an end. */
+function leftOutLines({ history }: Sitting): string[] {
+  const played = playedEpisodes(history);
+  const unfinished = played.filter(({ episode }) => episode.isOpen).length;
+  const skipped = history.episodes.length - played.length;
+  return [
+    unfinished > 0 &&
+      `Left out here: ${counted(unfinished, "unfinished map")}, which "forage evaluate" counts as failed.\n`,
+    skipped > 0 &&
+      `Left out here: ${counted(skipped, "map")} with no move, which "forage evaluate" counts as never started.\n`,
+  ].filter((line) => typeof line === "string");
 }

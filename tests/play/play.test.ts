@@ -70,11 +70,21 @@ describe.skipIf(!TMUX)("in a pseudo-terminal", () => {
     first.press("q");
     expect(await first.restored()).toBe(0);
     await first.sees("--session lunch");
+    await first.sees("Left out here: 1 unfinished map");
 
     const second = await playInTerminal(suite, { args, logDir: first.logDir });
     await second.sees("Step 101");
     second.press("kl".repeat(9));
     await second.sees("Solved in 119 steps.");
+  });
+
+  test("the totals say how many maps were skipped, which evaluate does not count", async () => {
+    const { press, sees, restored, logDir } = await playInTerminal([ERRAND]);
+    await sees("Step 0");
+    press("g", "y", "q");
+    expect(await restored()).toBe(0);
+    await sees("Left out here: 1 map with no move");
+    expect(await evaluateRows(logDir)).toEqual([]);
   });
 
   test("the voxel world is drawn in half blocks, or refused where there is no colour", async () => {
