@@ -5,7 +5,8 @@ import type { Pose } from "./reel.js";
 
 // Each points up from the middle of a cell, and is turned into place.
 const STRAIGHT = "M-.07-.24V-.5H-.22L0-.84 .22-.5H.07V-.24Z";
-const TURN = "M.16-.62Q.62-.62 .62-.16H.78L.55 .18 .32-.16H.48Q.48-.48 .16-.48Z";
+/** A quarter turn to the right, which ends pointing where the agent would then face. */
+const TURN = "M.16-.04V-.14Q.16-.43 .45-.43H.54V-.57L.86-.36 .54-.15V-.29H.45Q.3-.29 .3-.14V-.04Z";
 const STRUCK =
   "M-.05-.2V-.36H.05V-.2ZM0-.5l.13 .13 .09-.09-.13-.13 .13-.13-.09-.09-.13 .13-.13-.13-.09 .09 .13 .13-.13 .13 .09 .09Z";
 
