@@ -59,7 +59,7 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
     const cutShort = [a, b].findIndex((rows) => rows.every((row) => row.fault !== undefined));
     if (cutShort >= 0) {
       throw new InputError(
-        `Every episode of ${"AB"[cutShort]} was cut short by a fault. Run its command again first.`,
+        `Every episode of ${"AB"[cutShort]} was cut short by a fault or a stop. Run its command again first.`,
       );
     }
     throw new InputError(

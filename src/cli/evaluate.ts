@@ -6,7 +6,8 @@ import { DEMANDS } from "../evaluate/demands.js";
 import { FORMATS, formatResults, type OutputOptions } from "../evaluate/output.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
-import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import { addTrajectoryFlags, type TrajectoryFlags } from "./inputs.js";
+import { adviceOnNoEpisodes, scoreSources, sourcesOf } from "./sources.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
 interface EvaluateFlags extends TrajectoryFlags {
@@ -19,7 +20,10 @@ interface EvaluateFlags extends TrajectoryFlags {
 export function define(command: Command): void {
   command
     .description("Score logs, or trajectories that were recorded elsewhere.")
-    .argument("[paths...]", "log files or folders (default: the log folder); with --maps, trajectory files")
+    .argument(
+      "[paths...]",
+      "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups",
+    )
     .option("--format <name>", "table, json, jsonl or csv", "table")
     .option("--steps", "add a verdict for each step; a table lists each error and its reason")
     .option("--by <demand>", "split each group by exploration, exploitation or tasks; takes a comma list")
@@ -41,17 +45,16 @@ async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
   }
   if (flags.maps !== undefined && flags.watch)
     throw new InputError("--watch follows logs. Leave it out with --maps.");
-  const paths = given.length > 0 ? given : [defaultLogDir()];
-  if (flags.watch) return (await import("./watch.js")).watch(paths, output);
+  const isBare = given.length === 0 && flags.maps === undefined;
+  const sources = await sourcesOf(isBare ? [defaultLogDir()] : given);
+  const { paths } = sources;
+  if (flags.watch) return (await import("./watch.js")).watch(sources, output);
 
   let evaluation: Evaluation = { episodes: [], errors: [], warnings: [] };
-  if (flags.maps !== undefined) evaluation = await scoreInputs(given, flags);
-  else if (given.length > 0 || existsSync(paths[0]!)) evaluation = await scoreInputs(paths, flags);
+  if (!isBare || existsSync(paths[0]!)) evaluation = await scoreSources(sources, flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0 && evaluation.errors.length === 0) {
-    say(
-      `There are no episodes in ${paths.join(", ")} yet. Play some through "forage serve" or "forage run".`,
-    );
+    say(`There are no episodes in ${paths.join(", ")} yet. ${adviceOnNoEpisodes("evaluate", isBare)}`);
   }
   if (evaluation.episodes.length > 0 || output.format === "json")
     await print(await formatResults(evaluation.episodes, output));

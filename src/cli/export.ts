@@ -10,7 +10,14 @@ import { parseSource, pickEpisodes, pickGroup } from "../evaluate/pick-group.js"
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { submissionOf } from "../evaluate/submission.js";
 import { FRESH } from "../suite/read-suite.js";
-import { addTrajectoryFlags, protectInputs, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import {
+  addTrajectoryFlags,
+  protectInputs,
+  requireInputs,
+  scoreInputs,
+  type TrajectoryFlags,
+  takeOnePath,
+} from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
 const TARGETS = ["trajectories", "explo2"] as const;
@@ -28,7 +35,7 @@ export function define(command: Command): void {
     .requiredOption("--to <format>", "trajectories, or explo2 for the leaderboard")
     .option("--out <file>", "the file to write (default: stdout)")
     .option("--maps-out <file>", "with trajectories: also write the maps that were played, as a suite");
-  addTrajectoryFlags(command).action(exportEpisodes);
+  addTrajectoryFlags(takeOnePath(command)).action(exportEpisodes);
   addExamples(
     command,
     "forage export runs/first --to trajectories --out moves.jsonl",
@@ -39,6 +46,7 @@ export function define(command: Command): void {
 async function exportEpisodes(given: string, flags: ExportFlags): Promise<void> {
   const target = choose("--to", flags.to, TARGETS);
   const source = parseSource(given);
+  requireInputs([source.path]);
   checkOutputs(flags, [source.path, flags.maps]);
   if (target === "explo2" && flags.mapsOut !== undefined) {
     throw new InputError("--maps-out goes with --to trajectories. A submission names its maps.");

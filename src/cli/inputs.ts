@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
@@ -10,6 +10,8 @@ import { parseBudgetFactor } from "../world/budget.js";
 
 /** A log, or the record of a run, names its format at its start. */
 const IRREPLACEABLE = /"format":\s*"forage-(log|run)\//;
+const OUTPUT_NAME = /\.(html?|gif|svg|json|jsonl)$/i;
+const NEVER_AN_INPUT = /\.(html?|gif|svg)$/i;
 
 /** The flags that make a command read trajectories in place of logs. */
 export interface TrajectoryFlags {
@@ -40,6 +42,32 @@ export async function scoreInputs(paths: readonly string[], flags: TrajectoryFla
     world: choose("--world", flags.world ?? "grid", WORLD_NAMES),
     budgetFactor: parseBudgetFactor(flags.budgetFactor),
   });
+}
+
+/** For a command that writes a file: a mistaken path must not replace it with one made of the rest. */
+export function requireInputs(paths: readonly string[]): void {
+  for (const [index, path] of paths.entries()) {
+    const hint = index > 0 ? hintAtOut(path) : undefined;
+    if (!existsSync(path))
+      throw new InputError(`${path} does not exist, so nothing was written. ${hint ?? "Check the path."}`);
+    if (NEVER_AN_INPUT.test(path) && fileId(path) !== undefined)
+      throw new InputError(`${path} holds no episodes, so nothing was written. ${hintAtOut(path)}`);
+  }
+}
+
+/** For a command that reads one path. A second is most often the file to write. */
+export function takeOnePath(command: Command): Command {
+  return command.allowExcessArguments().hook("preAction", () => {
+    const extra = command.args[1];
+    if (extra === undefined) return;
+    throw new InputError(
+      `forage ${command.name()} reads one path, and ${extra} is a second. ${hintAtOut(extra) ?? "Name a folder that holds both."}`,
+    );
+  });
+}
+
+function hintAtOut(path: string): string | undefined {
+  return OUTPUT_NAME.test(path) ? `Did you mean --out ${path}?` : undefined;
 }
 
 /** Refuses a file to write that is one of the inputs under any name, or a log. */

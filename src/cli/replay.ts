@@ -8,7 +8,14 @@ import { parseSource, pickEpisodes } from "../evaluate/pick-group.js";
 import { thousands } from "../evaluate/wording.js";
 import { pickEpisode } from "../report/replay-file/pick-episode.js";
 import { Replay, stepsBefore } from "../report/replay-file/replay.js";
-import { addTrajectoryFlags, protectInputs, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import {
+  addTrajectoryFlags,
+  protectInputs,
+  requireInputs,
+  scoreInputs,
+  type TrajectoryFlags,
+  takeOnePath,
+} from "./inputs.js";
 import { addExamples, print, reportProblems, say } from "./terminal.js";
 
 interface ReplayFlags extends TrajectoryFlags {
@@ -29,7 +36,7 @@ export function define(command: Command): void {
     )
     .option("--step <n>", "the step that a still shows, or at which an animation starts")
     .option("--out <file>", "a .gif or .svg file to write (default: play in the terminal)");
-  addTrajectoryFlags(command).action(replayEpisode);
+  addTrajectoryFlags(takeOnePath(command)).action(replayEpisode);
   addExamples(
     command,
     "forage replay runs/first",
@@ -40,6 +47,7 @@ export function define(command: Command): void {
 
 async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
   const source = parseSource(given);
+  if (flags.out !== undefined) requireInputs([source.path]);
   if (flags.out !== undefined) protectInputs("--out", flags.out, [source.path, flags.maps]);
   const show = flags.out === undefined ? showInTerminal : writerOf(flags.out);
   const evaluation = await scoreInputs([source.path], flags);

@@ -6,7 +6,8 @@ import { printable } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { defaultLogDir } from "../log/location.js";
 import { reportHtml } from "../report/report.js";
-import { addTrajectoryFlags, protectInputs, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import { addTrajectoryFlags, protectInputs, requireInputs, type TrajectoryFlags } from "./inputs.js";
+import { adviceOnNoEpisodes, scoreSources, sourcesOf } from "./sources.js";
 import { addExamples, print, reportProblems } from "./terminal.js";
 
 interface ReportFlags extends TrajectoryFlags {
@@ -17,7 +18,10 @@ interface ReportFlags extends TrajectoryFlags {
 export function define(command: Command): void {
   command
     .description("Write one offline page with the leaderboard, the charts and a replay of every episode.")
-    .argument("[paths...]", "log files or folders (default: the log folder); with --maps, trajectory files")
+    .argument(
+      "[paths...]",
+      "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups",
+    )
     .option("--out <file>", "the page to write", "report.html")
     .option("--title <text>", "its heading", "forage report");
   addTrajectoryFlags(command).action(report);
@@ -26,14 +30,15 @@ export function define(command: Command): void {
 
 async function report(given: string[], flags: ReportFlags): Promise<void> {
   const isDefault = given.length === 0 && flags.maps === undefined;
-  const paths = isDefault ? [defaultLogDir()] : given;
+  const { paths, pick } = await sourcesOf(isDefault ? [defaultLogDir()] : given);
+  if (!isDefault) requireInputs(paths);
   protectInputs("--out", flags.out, [...paths, flags.maps]);
-  const evaluation = await scoreInputs(isDefault ? paths.filter(existsSync) : paths, flags);
+  const evaluation = await scoreSources({ paths: paths.filter(existsSync), pick }, flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0) {
     throw new InputError(
       `There are no episodes in ${paths.join(", ")}, so no report was written. ` +
-        'Play some through "forage serve" or "forage run".',
+        adviceOnNoEpisodes("report", isDefault),
     );
   }
   await writeWhole(flags.out, [reportHtml(evaluation, flags.title)]);

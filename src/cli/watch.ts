@@ -2,12 +2,13 @@ import { existsSync } from "node:fs";
 import { formatResults, type OutputOptions } from "../evaluate/output.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { watchLogs } from "../evaluate/watch.js";
-import { complain, print, say } from "./terminal.js";
+import type { Sources } from "./sources.js";
+import { complain, print, say, warn } from "./terminal.js";
 
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
 /** `evaluate --watch`. A table or a JSON document is printed whole; of rows, only those that changed. */
-export async function watch(paths: readonly string[], output: OutputOptions): Promise<void> {
+export async function watch({ paths, pick }: Sources, output: OutputOptions): Promise<void> {
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
   const redraws = output.format === "table" && process.stdout.isTTY;
@@ -19,7 +20,10 @@ export async function watch(paths: readonly string[], output: OutputOptions): Pr
   };
 
   // A torn last line is only a write in progress here, so warnings are not shown.
-  for await (const { episodes, errors: found } of watchLogs(paths, stop.signal)) {
+  for await (const { episodes: all, errors: found } of watchLogs(paths, stop.signal)) {
+    // A group or a path that is missing may yet come, so neither is an error.
+    const { episodes, misses } = pick(all);
+    const absent = paths.filter((path) => !existsSync(path)).map((path) => `${path} does not exist yet.`);
     const errors = found.filter((error) =>
       paths.every((path) => existsSync(path) || !error.startsWith(path)),
     );
@@ -28,11 +32,12 @@ export async function watch(paths: readonly string[], output: OutputOptions): Pr
     if (redraws) process.stdout.write(CLEAR_SCREEN);
     if (episodes.length > 0 && (redraws || changed.length > 0)) {
       const isWhole = output.format === "table" || output.format === "json";
-      await print(await formatResults(isWhole ? episodes : changed, { ...output, continued }));
+      await print(await formatResults(isWhole ? episodes : changed, { ...output, continued, isLive: true }));
     }
     for (const error of errors) if (redraws || !told.has(error)) complain(error);
+    for (const notice of [...absent, ...misses]) if (redraws || !told.has(notice)) warn(notice);
     if (redraws || told.size === 0) say(`Watching ${paths.join(", ")}. Press Ctrl-C to stop.`);
-    for (const message of ["", ...errors]) told.add(message);
+    for (const message of ["", ...errors, ...absent, ...misses]) told.add(message);
     process.exitCode = errors.length > 0 ? 2 : 0;
   }
 }

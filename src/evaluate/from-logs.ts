@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import { InputError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
@@ -46,6 +47,10 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
     return { episodes, errors: [], warnings };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    if (basename(path) === "run.json") {
+      const message = `${path} says what a run was asked to play, and is no log. Pass the run's folder: ${dirname(path)}`;
+      return { episodes: [], errors: [message], warnings: [] };
+    }
     // A suite or a file of scores may well lie beside the logs.
     if (error instanceof NotALogError && !wasNamed)
       return { episodes: [], errors: [], warnings: [`${error.message} Skipped.`] };

@@ -58,7 +58,7 @@ export function evaluateTrajectories(
       for (const { value, line } of readRecords(path)) {
         records += 1;
         try {
-          evaluation.episodes.push(score(value));
+          evaluation.episodes.push({ ...score(value), file: path });
         } catch (error) {
           if (!(error instanceof InputError)) throw error;
           evaluation.errors.push((atLine(error, path, line) as InputError).message);

@@ -1,6 +1,6 @@
 import { groupBy } from "../common/group-by.js";
 import { byText } from "../common/text.js";
-import { USAGE_FIELDS, type Usage } from "../log/records.js";
+import { INTERRUPTED, USAGE_FIELDS, type Usage } from "../log/records.js";
 import { meanOf } from "./figures.js";
 import type { Row, ScoredEpisode } from "./row.js";
 
@@ -16,6 +16,8 @@ export interface Outcomes extends Usage {
   never_started: number | null;
   /** Episodes cut short by a provider or a machine. They are in no figure. */
   faults: number;
+  /** Those of the faults whose run was stopped, as by Ctrl-C or a token budget, or is still playing them. */
+  interrupted: number;
   /** Episodes that were started again after a fault. */
   restarts: number;
   tainted: number;
@@ -36,6 +38,7 @@ export function outcomesOf(members: readonly ScoredEpisode[], rows: readonly Row
     ended_early: count(({ terminated_reason: reason }) => reason === "gave_up" || reason === "incomplete"),
     ...progressOf(members),
     faults: members.length - rows.length,
+    interrupted: members.filter(({ row }) => row.fault === INTERRUPTED.reason).length,
     restarts: count((row) => row.attempt),
     tainted: count((row) => row.tainted),
     seen_before: count((row) => row.seen_before),

@@ -14,6 +14,8 @@ export interface OutputOptions {
   by?: readonly Demand[];
   /** Whether this follows earlier output, so that a CSV needs no header. */
   continued?: boolean;
+  /** Whether the logs are still growing. It changes a table's words, and no figure. */
+  isLive?: boolean;
 }
 
 /** The results in pieces, so that none need be held whole. Each format loads only what it needs. */
@@ -33,7 +35,7 @@ export async function formatResults(
   const fits = fitsOf(groups);
   const split = options.by?.length ? splitGroups(groups, episodes, options.by) : undefined;
   if (options.format === "json") return jsonDocument(rows, { groups: split?.flat() ?? groups, fits });
-  const table = (await import("./table.js")).formatTable(groups, { fits, split });
+  const table = (await import("./table.js")).formatTable(groups, { fits, split, isLive: options.isLive });
   return options.steps ? (await import("./error-list.js")).listErrorsAbove(table, episodes) : [table];
 }
 

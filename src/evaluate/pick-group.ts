@@ -12,7 +12,7 @@ const BEFORE_SELECTOR = /:(?=\s*[\w-]+\s*=)/g;
 const BETWEEN_SETTINGS = /,(?=\s*[\w-]+\s*=)/;
 
 /** `PATH`, or `PATH:key=value,key=value` for one group of it. */
-interface Source {
+export interface Source {
   path: string;
   wanted: [key: string, value: string][];
 }

@@ -64,6 +64,8 @@ export interface ScoredEpisode {
   play(): Playthrough;
   /** How many episodes its agent was meant to play: for each replicate, or for a whole run. */
   planned: { each: number } | { all: number } | undefined;
+  /** From a trajectory only: the file that holds it. */
+  file?: string;
   /** From a log only. */
   origin?: { path: string; session: string; time: string; seed: string; notes: JsonObject[] };
 }

@@ -3,7 +3,7 @@ import { describeConditions } from "./conditions.js";
 import { FIGURES } from "./figures.js";
 import { ERROR_KINDS, type Fits } from "./fits.js";
 import type { Group } from "./groups.js";
-import { describeFit, FIGURE_NAMES, MEANINGS, notesOn, percent, range } from "./wording.js";
+import { describeFit, FIGURE_NAMES, inPlayOf, MEANINGS, notesOn, percent, range } from "./wording.js";
 
 const WIDTHS = [8, 10, 11, 13, 14];
 const HEADER = [
@@ -15,14 +15,15 @@ interface Extras {
   fits: Fits | null;
   /** For each group, its parts by profile. */
   split?: Group[][];
+  isLive?: boolean;
 }
 
 /** The scores as a person reads them, in 80 columns. No name is ever cut: a long one gets its own line. */
-export function formatTable(groups: readonly Group[], { fits, split }: Extras): string {
+export function formatTable(groups: readonly Group[], { fits, split, isLive = false }: Extras): string {
   const { shared, differing, own } = describeConditions(groups);
   const body = groups.flatMap((group, index) => {
     const settings = own[index]!.length > 0 ? [`Settings: ${own[index]!.join(", ")}.`] : [];
-    const notes = [...notesOn(group), ...settings].join(" ");
+    const notes = [...notesOn(group, isLive), ...settings].join(" ");
     return [
       ...(split && index > 0 ? [""] : []),
       ...figureLines(group, group.agent, differing[index]!.join(", ")),
@@ -31,7 +32,7 @@ export function formatTable(groups: readonly Group[], { fits, split }: Extras): 
     ];
   });
   const title = shared.length > 0 ? [...paragraph(`Conditions: ${shared.join(", ")}`, 0, 2), ""] : [];
-  return `${[...title, ...HEADER, RULE, ...body, RULE, ...legend(groups), ...fitLines(fits)].join("\n")}\n`;
+  return `${[...title, ...HEADER, RULE, ...body, RULE, ...legend(groups, isLive), ...fitLines(fits)].join("\n")}\n`;
 }
 
 function levelsOf({ profile = {} }: Group): string {
@@ -52,18 +53,23 @@ function figureLines(group: Group, name: string, condition: string, indent = 0):
   ].filter(Boolean);
 }
 
-function legend(groups: readonly Group[]): string[] {
+function legend(groups: readonly Group[], isLive: boolean): string[] {
   const hasNull = groups.some((group) => FIGURES.some((figure) => group[figure] === null));
-  const endedEarly = groups.some((group) => group.ended_early > 0);
-  const isWhole = groups.every((group) => group.never_started === 0);
   const meanings = Object.entries(MEANINGS) as [keyof typeof MEANINGS, string][];
   return [
     `Ranked by success, with 95% intervals underneath.${hasNull ? " N/A: nothing to count." : ""}`,
     ...meanings.map(([figure, meaning]) => `${FIGURE_NAMES[figure]}: ${meaning}`),
-    endedEarly
-      ? "An episode that ends early is a failure, and quitting can lower an error rate."
-      : `No episode ended early${isWhole ? ", and every planned one was started" : ""}.`,
+    wordOnEndings(groups, isLive),
   ];
+}
+
+function wordOnEndings(groups: readonly Group[], isLive: boolean): string {
+  if (groups.some((group) => group.ended_early > inPlayOf(group, isLive)))
+    return "An episode that ends early is a failure, and quitting can lower an error rate.";
+  if (groups.some((group) => group.faults > 0 || inPlayOf(group, isLive) > 0))
+    return "Some episodes are unfinished, so these figures are not final.";
+  const isWhole = groups.every((group) => group.never_started === 0);
+  return `No episode ended early${isWhole ? ", and every planned one was started" : ""}.`;
 }
 
 function fitLines(fits: Fits | null): string[] {

@@ -75,10 +75,19 @@ function duration(seconds: number): string {
   return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
+/** While logs are followed live, an open episode is taken to be in play. */
+export function inPlayOf({ failures }: Group, isLive: boolean): number {
+  return isLive ? (failures.incomplete ?? 0) : 0;
+}
+
 /** What must be said beside a group's figures, a sentence each. */
-export function notesOn(group: Group): string[] {
+export function notesOn(group: Group, isLive = false): string[] {
+  const inPlay = inPlayOf(group, isLive);
+  const [endedEarly, faults] = [group.ended_early - inPlay, group.faults - group.interrupted];
   const { success, success_without_limits: unlimited } = group;
-  const failures = Object.entries(group.failures).map(([reason, count]) => `${count} ${reason}`);
+  const failures = Object.entries(group.failures)
+    .filter(([reason]) => !isLive || reason !== "incomplete")
+    .map(([reason, count]) => `${count} ${reason}`);
   const spent = [
     group.input_tokens !== undefined && `${thousands(group.input_tokens)} tokens in`,
     group.cached_tokens !== undefined && `${thousands(group.cached_tokens)} of them cached`,
@@ -86,12 +95,16 @@ export function notesOn(group: Group): string[] {
     group.wall_seconds !== undefined && `${duration(group.wall_seconds)} of wall time`,
   ].filter(Boolean);
   return [
+    inPlay > 0 &&
+      `${counted(inPlay, "episode")} in play, and counted as ${inPlay === 1 ? "a failure until it ends" : "failures until they end"}.`,
     failures.length > 0 && `Failed: ${failures.join(", ")}.`,
-    group.ended_early > 0 && `${counted(group.ended_early, "episode")} ended early.`,
+    endedEarly > 0 && `${counted(endedEarly, "episode")} ended early.`,
     unlimited !== success && `Success without the limit failures: ${percent(unlimited)}.`,
     group.never_started && `${group.never_started} of ${counted(group.planned!, "episode")} never started.`,
-    group.faults > 0 && `${counted(group.faults, "episode")} cut short by a fault, and not counted.`,
-    group.restarts > 0 && `${counted(group.restarts, "episode")} restarted after a fault.`,
+    group.interrupted > 0 &&
+      `${counted(group.interrupted, "episode")} ${isLive ? "in play or stopped" : "stopped with the run"}, and not counted.`,
+    faults > 0 && `${counted(faults, "episode")} cut short by a fault, and not counted.`,
+    group.restarts > 0 && `${counted(group.restarts, "episode")} restarted after a fault or a stop.`,
     group.tainted > 0 && `${counted(group.tainted, "episode")} tainted by a tool that was not allowed.`,
     group.seen_before > 0 && `${counted(group.seen_before, "map")} seen before, in another session.`,
     spent.length > 0 && `Spent: ${spent.join(", ")}.`,

@@ -75,7 +75,25 @@ test("--watch follows a log from before its folder exists", async () => {
     await vi.waitFor(() => expect(fromJsonLines(output.stdout).at(-1)).toMatchObject({ steps }), 60_000);
   }
   child.kill("SIGINT");
-  expect((await done).stderr).not.toContain("error");
+  const { stderr } = await done;
+  expect(stderr).not.toContain("error");
+  expect(stderr.match(/later does not exist yet/g)).toHaveLength(1);
+});
+
+test("under --watch an open episode is said to be in play, and still counts as a failure", async () => {
+  const logDir = scratchDir();
+  const { next, walk } = await serve({ maps: [CORRIDOR], logDir });
+  await next();
+  await walk("right");
+  const { output } = startForage(["evaluate", `${logDir}:world=grid`, "--watch"]);
+  await vi.waitFor(() => expect(output.stdout).toContain("Budget used:"), 60_000);
+  expect(output.stdout).toMatch(
+    / 1 +0\.0% +100\.0%.*1 episode in play, and counted as a failure until it ends/s,
+  );
+  expect(output.stdout).not.toMatch(/Failed|ended early/);
+  expect((await forage(["evaluate", logDir])).stdout).toContain(
+    "Failed: 1 incomplete. 1 episode ended early.",
+  );
 });
 
 test("a closed pipe ends the command quietly", async () => {

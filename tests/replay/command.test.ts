@@ -43,7 +43,7 @@ test("in a run it picks the episode with the most errors, or one by handle, map 
   const picked = await replay(run);
   expect(picked.stdout).toContain(`(episode ${worst.id})`);
   expect(picked.stdout.match(/^×/gm)).toHaveLength(worst.union_errors);
-  expect(picked.stderr).toMatch(/most errors of 20\.\nPick another with --episode/);
+  expect(picked.stderr).toMatch(/most errors \(\d+\) among 20 episodes\.\nPick another with --episode/);
   for (const args of [
     [run, "--episode", other.id],
     [`${run}:agent=neat`, "--episode", other.map_id],
@@ -69,7 +69,7 @@ test("a path with no episodes, or an episode past the limit, is refused and noth
   const endless = movesOn({ ...CORRIDOR, budget: 2_000_000 }, "RL".repeat(500_001));
   for (const [args, message] of [
     [[scratchDir()], "no episodes"],
-    [[join(scratchDir(), "missing")], "cannot be read"],
+    [[join(scratchDir(), "missing")], "missing does not exist"],
     [endless, "a replay holds 1,000,000"],
   ]) {
     expect(await replay(args, "--out", out)).toMatchObject({

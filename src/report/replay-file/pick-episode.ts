@@ -16,12 +16,12 @@ export function pickEpisode(
   if (candidates.length === 1) return { episode };
   const { id, agent, map_id, union_errors } = episode.row;
   const others = candidates.map(({ row }) => row.id).filter((other) => other !== id);
-  const why = union_errors > 0 ? "has the most errors" : "is the first";
+  const why = union_errors > 0 ? `has the most errors (${union_errors})` : "is the first";
   const byId = others.length > 0 ? `--episode ID (such as ${examplesOf(others)}), or ` : "";
   return {
     episode,
     note:
-      `Showing episode ${quote(id)} (${agent} on ${map_id}), which ${why} of ${candidates.length}.\n` +
+      `Showing episode ${quote(id)} (${agent} on ${map_id}), which ${why} among ${candidates.length} episodes.\n` +
       `Pick another with ${byId}PATH:agent=NAME. "forage evaluate --format csv" lists them all.`,
   };
 }
