@@ -70,7 +70,7 @@ async function playEpisode(server) {
 test("the tarball holds what runs, and nothing else", () => {
   const paths = packed.files.map(({ path }) => path);
   const allowed =
-    /^(package\.json|README\.md|LICENSE|episodes\/[\w.-]+|dist\/[\w.-]+\.(js|css|html|txt)|dist\/types\/.+\.d\.ts)$/;
+    /^(package\.json|README\.md|LICENSE|episodes\/[\w.-]+|dist\/[\w.-]+\.(c?js|css|html|txt)|dist\/types\/.+\.d\.ts)$/;
   expect(paths.filter((path) => !allowed.test(path))).toEqual([]);
   const suites = readdirSync(join(ROOT, "episodes")).map((name) => `episodes/${name}`);
   expect(paths).toEqual(
