@@ -43,28 +43,30 @@ export function readLog(path: string, onCall?: (call: CallRecord) => void): Read
       continue;
     }
     try {
-      if (!history) history = new History(checkHeader(value));
-      else {
-        const record = checkRecord(value, seq, text.length);
-        if (record.type === "map") maps.push({ record, line });
-        else {
-          if (maps.length > 0) {
-            if (record.type !== "call")
-              throw new InputError("the call that handed out the map above is missing.");
-            for (const map of maps) {
-              line = map.line;
-              history.replayMap(map.record, record.by);
-            }
-            [maps, line] = [[], number];
-          }
-          history.replay(record);
-          if (record.type === "call") onCall?.(record);
-        }
+      if (!history) {
+        history = new History(checkHeader(value));
+        seq = 1;
+        continue;
       }
+      const record = checkRecord(value, seq++, text.length);
+      if (record.type === "map") {
+        maps.push({ record, line });
+        continue;
+      }
+      if (maps.length > 0) {
+        if (record.type !== "call")
+          throw new InputError("the call that handed out the map above is missing.");
+        for (const map of maps) {
+          line = map.line;
+          history.replayMap(map.record, record.by);
+        }
+        [maps, line] = [[], number];
+      }
+      history.replay(record);
+      if (record.type === "call") onCall?.(record);
     } catch (error) {
       throw damaged(error, line);
     }
-    seq += 1;
   }
   return { history, records: seq - maps.length, tornFrom: maps[0]?.line ?? torn?.line };
 }
