@@ -47,8 +47,10 @@ export function define(command: Command): void {
 
 async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
   const source = parseSource(given);
-  if (flags.out !== undefined) requireInputs([source.path]);
-  if (flags.out !== undefined) protectInputs("--out", flags.out, [source.path, flags.maps]);
+  if (flags.out !== undefined) {
+    requireInputs([source.path]);
+    protectInputs("--out", flags.out, [source.path, flags.maps]);
+  }
   const show = flags.out === undefined ? showInTerminal : writerOf(flags.out);
   const evaluation = await scoreInputs([source.path], flags);
   reportProblems(evaluation);

@@ -1,4 +1,4 @@
-import { constants } from "node:os";
+import { exitStatusFor, STOP_SIGNALS } from "../common/signals.js";
 import { counted, printable } from "../common/text.js";
 import { type Ending, INTERRUPTED } from "../log/records.js";
 import type { RunFolder } from "../run/folder.js";
@@ -7,8 +7,6 @@ import { type PlayOptions, playPending } from "../run/play-pending.js";
 import type { Pending } from "../run/survey.js";
 import { showProgress } from "./run-progress.js";
 import { withoutEchoes } from "./run-queue.js";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export type Limits = Pick<PlayOptions, "jobs" | "tokenBudget" | "remote">;
 
@@ -30,7 +28,7 @@ export async function playWatched(
   let exitCode: number | undefined;
   const onSignal = (signal: NodeJS.Signals): void => {
     if (exitCode !== undefined) process.exit(exitCode);
-    exitCode = 128 + constants.signals[signal];
+    exitCode = exitStatusFor(signal);
     stop.abort();
   };
   let left = pending.length;

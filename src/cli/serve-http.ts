@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { decimalNumber, wholeNumber } from "../common/number.js";
+import { STOP_SIGNALS } from "../common/signals.js";
 import type { Connection } from "../mcp/connection.js";
 import { say, warn } from "./terminal.js";
 
@@ -71,7 +72,7 @@ export async function serveHttp(connection: Connection, flags: HttpFlags): Promi
     warn,
   });
   let stopping = false;
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  for (const signal of STOP_SIGNALS) {
     process.on(signal, async () => {
       // A launcher may pass on a signal that the server has had already, so only a second Ctrl-C hurries it.
       if (stopping && signal !== "SIGINT") return;

@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { InputError } from "../common/errors.js";
+import { STOP_SIGNALS } from "../common/signals.js";
 import { defaultLogDir } from "../log/location.js";
 import type { Connection } from "../mcp/connection.js";
 import { createServer } from "../mcp/server.js";
@@ -43,7 +44,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   if (flags.http !== undefined) return serveHttp(connection, flags);
   requireNoHttpFlags(flags);
   // A call is answered in one synchronous piece, so a signal never finds one half done.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => process.exit(0));
+  for (const signal of STOP_SIGNALS) process.on(signal, () => process.exit(0));
   if (process.stdin.isTTY)
     say('forage is waiting for an MCP client on stdin. "forage config --help" shows how to add it to one.');
   serveOnStdio(() => createServer(connection));

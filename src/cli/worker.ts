@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
 import { wholeNumber } from "../common/number.js";
+import { STOP_SIGNALS } from "../common/signals.js";
 import { resolveSetup } from "../session/setup.js";
 import { addExamples, say } from "./terminal.js";
 
@@ -48,7 +49,7 @@ async function runWorker({ queue, agent, jobs: jobsGiven, ...flags }: WorkerFlag
 
   const { work } = await import("../run/queue/worker.js");
   const stop = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+  for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
   await work(server, { agents, flags, jobs, stop: stop.signal, tell: say });
   // With the queue's server away, its library would wait for it for ever.
   process.exit();

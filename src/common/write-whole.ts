@@ -1,14 +1,13 @@
 import { once } from "node:events";
 import { createWriteStream, mkdirSync, realpathSync, renameSync, rmSync, statSync } from "node:fs";
-import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { causeOf, errorCode, InputError, JobError } from "./errors.js";
+import { exitStatusFor, STOP_SIGNALS } from "./signals.js";
 
 type Pieces = Iterable<string | Uint8Array>;
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const FAULTS_OF_THE_PATH = [
   "EACCES",
   "EPERM",
@@ -59,7 +58,7 @@ async function withDraft(folder: string, use: (draft: string) => Promise<void>):
   };
   const stop = (signal: NodeJS.Signals): void => {
     discard();
-    process.exit(128 + constants.signals[signal]);
+    process.exit(exitStatusFor(signal));
   };
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
   try {

@@ -39,7 +39,7 @@ export function describeAcceptable(moves: readonly string[]): string {
 }
 
 /** A share in hundredths, to one decimal. What is not quite none or all never rounds to it. */
-export function points(share: number): string {
+function points(share: number): string {
   const text = (share * 100).toFixed(1);
   if (text === "0.0" && share > 0) return "<0.1";
   return text === "100.0" && share < 1 ? ">99.9" : text;

@@ -1,11 +1,11 @@
 import { writeSync } from "node:fs";
-import { constants } from "node:os";
 import { emitKeypressEvents, type Key } from "node:readline";
+import { exitStatusFor, STOP_SIGNALS } from "../../common/signals.js";
 
 // The alternate screen, with no cursor and no wrapping; and back.
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE = "\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l";
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+const SIGNALS = [...STOP_SIGNALS, "SIGQUIT"] as const;
 
 export interface Display {
   columns: number;
@@ -79,7 +79,7 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
     guarded(() => {
       drawSoon();
       // Raw mode turns these into keys, where they would be signals and the end of input.
-      if (ctrl && name === "c") process.exitCode = 128 + constants.signals.SIGINT;
+      if (ctrl && name === "c") process.exitCode = exitStatusFor("SIGINT");
       if (ctrl && name === "z" && process.platform !== "win32") {
         leave();
         process.kill(0, "SIGTSTP");
@@ -87,7 +87,7 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
       }
       return ctrl ? name !== "c" && name !== "d" : (meta && name !== "escape") || program.press(name);
     });
-  const onSignal = (signal: NodeJS.Signals): never => process.exit(128 + constants.signals[signal]);
+  const onSignal = (signal: NodeJS.Signals): never => process.exit(exitStatusFor(signal));
 
   process.on("exit", leave);
   for (const signal of SIGNALS) process.on(signal, onSignal);
