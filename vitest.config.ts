@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["tests/**/*.test.ts"],
+    exclude: ["tests/assistants/**", "tests/package/**"],
     globalSetup: "tests/support/build.ts",
     // Tests mostly wait for other processes, so two files at once pay even on two cores.
     maxWorkers: Math.max(2, availableParallelism() - 1),

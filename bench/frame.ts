@@ -1,11 +1,11 @@
 import { deflateSync } from "node:zlib";
 import seedrandom from "seedrandom";
 import { loadSuite } from "../src/suite/read-suite.js";
-import { renderFrame } from "../src/voxel/render/frame.js";
-import { encodePng } from "../src/voxel/render/png.js";
-import { VOXEL } from "../src/voxel/voxel.js";
-import { Board } from "../src/world/board.js";
-import type { Game } from "../src/world/game.js";
+import { Board } from "../src/worlds/board.js";
+import type { Game } from "../src/worlds/game.js";
+import { encodePng } from "../src/worlds/png.js";
+import { renderFrame } from "../src/worlds/voxel/render/frame.js";
+import { VOXEL } from "../src/worlds/voxel/voxel.js";
 
 const STEPS_A_MAP = 20;
 const ROUNDS = 3;

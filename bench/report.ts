@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CLI_PATH } from "../src/common/package.js";
 import { loadSuite } from "../src/suite/read-suite.js";
-import type { ForageMap } from "../src/world/map.js";
+import type { ForageMap } from "../src/worlds/map.js";
 import { CHROMIUM, launchChromium } from "../tests/support/browser.js";
 import { inScratch, type Measurement, mediansOf, timeProcess } from "./support.js";
 import { randomWalk } from "./walks.js";

@@ -1,6 +1,6 @@
 import seedrandom from "seedrandom";
-import { DIRECTIONS, DX, DY } from "../src/world/grid-knowledge.js";
-import { type ForageMap, isOpenAt } from "../src/world/map.js";
+import { DIRECTIONS, DX, DY } from "../src/worlds/grid/grid-knowledge.js";
+import { type ForageMap, isOpenAt } from "../src/worlds/map.js";
 
 /** Random legal moves, as letters. They are the scorer's worst case: few are progress, so most need a search. */
 export function randomWalk(

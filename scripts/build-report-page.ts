@@ -6,8 +6,8 @@ export async function buildReportPage(): Promise<Metafile> {
   const { metafile } = await build({
     absWorkingDir: packagePath(),
     entryPoints: [
-      { in: "src/report/page/main.tsx", out: "report-page" },
-      { in: "src/report/page/styles/page.css", out: "report-page" },
+      { in: "src/ui/report/page/main.tsx", out: "report-page" },
+      { in: "src/ui/report/page/styles/page.css", out: "report-page" },
     ],
     outdir: "dist",
     metafile: true,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { build, type Metafile } from "esbuild";
 import { PRODUCT_VERSION, packagePath } from "../src/common/package.js";
 
-const PAGE = packagePath("src", "mcp", "view", "page");
+const PAGE = packagePath("src", "ui", "chat-view");
 
 /** Writes the view as one HTML file, since a host lets it load nothing else. */
 export async function buildView(): Promise<Metafile> {

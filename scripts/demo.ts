@@ -4,12 +4,12 @@ import { join, resolve } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { findBaseline } from "../src/agents/baselines/catalog.js";
-import { Player } from "../src/agents/baselines/player.js";
+import { BaselineDriver } from "../src/agents/baselines/driver.js";
 import { CLI_PATH } from "../src/common/package.js";
 import { logPath } from "../src/log/location.js";
 import type { NextBatch } from "../src/session/replies.js";
-import { DIRECTIONS } from "../src/world/grid-knowledge.js";
-import type { Observation } from "../src/world/observation.js";
+import { DIRECTIONS } from "../src/worlds/grid/grid-knowledge.js";
+import type { Observation } from "../src/worlds/observation.js";
 
 const FOLDER = "demo-run";
 const AGENTS = { careful: "frontier_revisit", sloppy: "noisy:0.3:0.3" };
@@ -38,7 +38,7 @@ async function playSuite(label: string, baseline: string): Promise<void> {
   for (let played = 0; ; played++) {
     const [opening] = (await call<NextBatch>("request_next_batch")).episodes;
     if (!opening) break;
-    const player = new Player(findBaseline(baseline, "grid"), opening.goal, [played]);
+    const player = new BaselineDriver(findBaseline(baseline, "grid"), opening.goal, [played]);
     for (let seen: Observation = opening; seen.status === "open"; ) {
       seen = await call("move", { direction: DIRECTIONS[player.act(seen)], episode: opening.episode });
     }

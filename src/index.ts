@@ -10,5 +10,5 @@ export {
 export type { Score } from "./metric/score.js";
 export type { Verdict } from "./metric/verdict.js";
 export { type GenerateOptions, generateMap } from "./suite/generate/generate-map.js";
-export type { ForageMap } from "./world/map.js";
-export type { Observation } from "./world/observation.js";
+export type { ForageMap } from "./worlds/map.js";
+export type { Observation } from "./worlds/observation.js";

@@ -8,12 +8,12 @@ import type { Verdict } from "./metric/verdict.js";
 import { parseActions } from "./suite/actions.js";
 import { parseMap } from "./suite/parse-map.js";
 import { loadSuite } from "./suite/read-suite.js";
-import { WORLD_NAMES, WORLDS } from "./voxel/worlds.js";
-import { Board } from "./world/board.js";
-import { budgetFor } from "./world/budget.js";
-import { actionOf, type WorldName } from "./world/game.js";
-import type { ForageMap } from "./world/map.js";
-import { type Observation, observe } from "./world/observation.js";
+import { Board } from "./worlds/board.js";
+import { budgetFor } from "./worlds/budget.js";
+import { actionOf, type WorldName } from "./worlds/game.js";
+import type { ForageMap } from "./worlds/map.js";
+import { type Observation, observe } from "./worlds/observation.js";
+import { DEFAULT_WORLD, WORLD_NAMES, WORLDS } from "./worlds/registry.js";
 
 /** A map from `readSuite` or `generateMap`, or one written out in the suite format. */
 export type MapInput = Pick<ForageMap, "rows" | "start" | "goal" | "tasks"> & Partial<ForageMap>;
@@ -89,7 +89,7 @@ export function startEpisode(map: MapInput, options: PlayOptions = {}): LiveEpis
 
 function prepare(given: MapInput, options: PlayOptions): Pick<Playthrough, "world" | "board" | "budget"> {
   const map = parseMap(isObject(given) && "rows" in given ? { id: "map", ...given } : given);
-  const world = WORLDS[choose('"world"', options.world ?? "grid", WORLD_NAMES)];
+  const world = WORLDS[choose('"world"', options.world ?? DEFAULT_WORLD, WORLD_NAMES)];
   const budget = options.budget ?? budgetFor(map, world);
   if (!Number.isInteger(budget) || budget < 0) {
     throw new InputError(`"budget" must be a whole number of steps, but it is ${quote(budget)}.`);

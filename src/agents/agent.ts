@@ -1,7 +1,7 @@
 import type { JsonObject } from "../common/json.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import type { Ending } from "../log/records.js";
-import type { Seat } from "./seat.js";
+import type { EpisodeContext } from "./episode-context.js";
 
 /** The flags of `run` that agents read, one value each as typed, by commander's names. Plain JSON. */
 export type AgentFlags = Readonly<Record<string, string | boolean | undefined>>;
@@ -18,11 +18,11 @@ export interface Agent {
   /** Throws, with the way to mend it, if a program, login or key is missing. Runs once, before any episode. */
   check?(): Promise<void>;
   /**
-   * Plays the seat's episode from where it stands, and says why it stopped: `PLAYED_OUT`, a failure of its
+   * Plays the episode from where it stands, and says why it stopped: `PLAYED_OUT`, a failure of its
    * own, or a fault. It throws only for what must stop the whole run, such as a bad key. Once `signal`
    * aborts, it ends whatever it started and returns a fault.
    */
-  play(seat: Seat, signal: AbortSignal): Promise<Ending>;
+  play(context: EpisodeContext, signal: AbortSignal): Promise<Ending>;
   /** The ending of an episode whose runner was killed, if its log and transcript already decide it. */
   review?(logDir: string, session: string): Ending | undefined;
 }

@@ -1,7 +1,7 @@
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { quote } from "../common/text.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import type { Agent, AgentFactory, AgentFlags } from "./agent.js";
 
 export const AGENT_KINDS = ["baseline", "model", "assistant", "command"] as const;

@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { counted } from "../common/text.js";
-import { compareGroups, parseMargins, regressionsOf } from "../evaluate/compare.js";
-import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/compare-text.js";
-import { jsonLines } from "../evaluate/output.js";
+import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/format/compare-text.js";
+import { jsonLines } from "../evaluate/format/output.js";
 import { parseSource, pickGroup } from "../evaluate/pick-group.js";
 import type { Evaluation, Row } from "../evaluate/row.js";
+import { compareGroups, parseMargins, regressionsOf } from "../evaluate/stats/compare.js";
 import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 

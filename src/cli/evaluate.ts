@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { DEMANDS } from "../evaluate/demands.js";
-import { FORMATS, formatResults, type OutputOptions } from "../evaluate/output.js";
+import { FORMATS, formatResults, type OutputOptions } from "../evaluate/format/output.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
 import { addTrajectoryFlags, type TrajectoryFlags } from "./inputs.js";

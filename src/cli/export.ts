@@ -4,11 +4,11 @@ import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { counted } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
-import { suiteOf, trajectoriesOf } from "../evaluate/export-trajectories.js";
-import { jsonLines } from "../evaluate/output.js";
+import { submissionOf } from "../evaluate/export/submission.js";
+import { suiteOf, trajectoriesOf } from "../evaluate/export/trajectories.js";
+import { jsonLines } from "../evaluate/format/output.js";
 import { parseSource, pickEpisodes, pickGroup } from "../evaluate/pick-group.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
-import { submissionOf } from "../evaluate/submission.js";
 import { FRESH } from "../suite/read-suite.js";
 import {
   addTrajectoryFlags,

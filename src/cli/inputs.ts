@@ -5,8 +5,8 @@ import { InputError } from "../common/errors.js";
 import { readLines } from "../common/lines.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { loadSuite } from "../suite/read-suite.js";
-import { WORLD_NAMES } from "../voxel/worlds.js";
-import { parseBudgetFactor } from "../world/budget.js";
+import { parseBudgetFactor } from "../worlds/budget.js";
+import { DEFAULT_WORLD, WORLD_NAMES } from "../worlds/registry.js";
 
 /** A log, or the record of a run, names its format at its start. */
 const IRREPLACEABLE = /"format":\s*"forage-(log|run)\//;
@@ -39,7 +39,7 @@ export async function scoreInputs(paths: readonly string[], flags: TrajectoryFla
   if (paths.length === 0) throw new InputError("--maps needs a file of trajectories. Name one before it.");
   const { evaluateTrajectories } = await import("../evaluate/from-trajectories.js");
   return evaluateTrajectories(paths, loadSuite(flags.maps), {
-    world: choose("--world", flags.world ?? "grid", WORLD_NAMES),
+    world: choose("--world", flags.world ?? DEFAULT_WORLD, WORLD_NAMES),
     budgetFactor: parseBudgetFactor(flags.budgetFactor),
   });
 }

@@ -1,20 +1,21 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { Screen } from "../agents/person/screen.js";
-import { Sitting } from "../agents/person/sitting.js";
-import { runFullScreen } from "../agents/person/terminal.js";
 import { InputError } from "../common/errors.js";
 import { counted } from "../common/text.js";
 import { checkSessionName, defaultLogDir, logPath } from "../log/location.js";
 import { playedEpisodes } from "../log/players.js";
 import { totalsOf } from "../mcp/view/totals.js";
-import { describeScore, percent } from "../session/display.js";
 import { newSessionId } from "../session/handles.js";
 import { type ConditionFlags, resolveSetup, type Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
+import { describeScore, percent } from "../trace/display.js";
+import { runFullScreen } from "../ui/terminal/full-screen.js";
+import { TerminalGame } from "../ui/terminal/game.js";
+import { GameScreen } from "../ui/terminal/game-screen.js";
+import { WORLDS } from "../worlds/registry.js";
 import { addConditionFlags, type SelectionFlags, selectionOf } from "./condition-flags.js";
+import { REFERENCE_BASELINE } from "./reference-baseline.js";
 import { addExamples, print, say } from "./terminal.js";
-import { YARDSTICK } from "./yardstick.js";
 
 interface PlayFlags extends ConditionFlags, SelectionFlags {
   logDir?: string;
@@ -46,17 +47,17 @@ async function play(flags: PlayFlags): Promise<void> {
     player: "human",
   };
   const session = checkSessionName(flags.session ?? newSessionId());
-  requireTerminal(condition.world === "voxel");
+  requireTerminal(WORLDS[condition.world].picture !== undefined);
 
   const store = new SessionStore(resolve(flags.logDir ?? defaultLogDir()), setup);
   process.on("exit", () => store.close());
-  const sitting = new Sitting({ store, condition, ownSession: session });
-  const screen = new Screen(sitting);
-  await runFullScreen({ draw: (display) => screen.draw(display), press: (key) => sitting.press(key) });
+  const terminalGame = new TerminalGame({ store, condition, ownSession: session });
+  const screen = new GameScreen(terminalGame);
+  await runFullScreen({ draw: (display) => screen.draw(display), press: (key) => terminalGame.press(key) });
 
-  await print([...totalsLines(sitting), ...leftOutLines(sitting)]);
+  await print([...totalsLines(terminalGame), ...leftOutLines(terminalGame)]);
   say(`The log is ${logPath(store.logDir, session)}`);
-  if (sitting.history.open.some(({ actions }) => actions.length > 0)) {
+  if (terminalGame.history.open.some(({ actions }) => actions.length > 0)) {
     say(`To go on, use the same flags with --session ${session}`);
   }
 }
@@ -74,8 +75,8 @@ function requireTerminal(showsPictures: boolean): void {
   }
 }
 
-function totalsLines({ history }: Sitting): string[] {
-  return totalsOf(history, YARDSTICK).map(({ baseline, episodes, successes, steps, rates }) => {
+function totalsLines({ history }: TerminalGame): string[] {
+  return totalsOf(history, REFERENCE_BASELINE).map(({ baseline, episodes, successes, steps, rates }) => {
     const errors = (rates ? describeScore(rates) : []).map(
       ({ label, rate }) => `${label.toLowerCase()} ${percent(rate)}`,
     );
@@ -85,7 +86,7 @@ function totalsLines({ history }: Sitting): string[] {
 }
 
 /** The totals cover only maps that were played to an end. */
-function leftOutLines({ history }: Sitting): string[] {
+function leftOutLines({ history }: TerminalGame): string[] {
   const played = playedEpisodes(history);
   const unfinished = played.filter(({ episode }) => episode.isOpen).length;
   const skipped = history.episodes.length - played.length;

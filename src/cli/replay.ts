@@ -4,10 +4,10 @@ import { InputError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
 import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
+import { thousands } from "../evaluate/format/wording.js";
 import { parseSource, pickEpisodes } from "../evaluate/pick-group.js";
-import { thousands } from "../evaluate/wording.js";
-import { pickEpisode } from "../report/replay-file/pick-episode.js";
-import { Replay, stepsBefore } from "../report/replay-file/replay.js";
+import { pickEpisode } from "../ui/image/pick-episode.js";
+import { Replay, stepsBefore } from "../ui/image/replay.js";
 import {
   addTrajectoryFlags,
   protectInputs,
@@ -75,7 +75,7 @@ function writerOf(out: string): Show {
 }
 
 async function animate(replay: Replay, first = 0): Promise<Uint8Array> {
-  const { bytes, stepsShown } = (await import("../report/replay-file/gif.js")).renderGif(replay, first);
+  const { bytes, stepsShown } = (await import("../ui/image/gif.js")).renderGif(replay, first);
   const steps = replay.steps.length - stepsBefore(first);
   if (stepsShown < steps) {
     say(
@@ -86,19 +86,19 @@ async function animate(replay: Replay, first = 0): Promise<Uint8Array> {
 }
 
 async function still(replay: Replay, step: number | undefined): Promise<string> {
-  return (await import("../report/replay-file/svg.js")).renderSvg(replay, step);
+  return (await import("../ui/image/svg.js")).renderSvg(replay, step);
 }
 
 async function showInTerminal(replay: Replay, step: number | undefined): Promise<void> {
   const { stdin, stdout, env } = process;
-  const { painter } = await import("../report/replay-file/terminal-picture.js");
-  const { stillText, transcriptOf } = await import("../report/replay-file/transcript.js");
+  const { painter } = await import("../ui/terminal/replay-picture.js");
+  const { stillText, transcriptOf } = await import("../ui/terminal/replay-text.js");
   const paint = painter(stdout.isTTY ? stdout.getColorDepth() : 1);
   if (!stdin.isTTY || !stdout.isTTY || env.TERM === "dumb")
     return print(transcriptOf(replay, step ?? replay.end, paint));
-  const { Player } = await import("../report/replay-file/player.js");
-  const { runFullScreen } = await import("../agents/person/terminal.js");
-  const player = new Player(replay, step);
-  await runFullScreen(player);
-  await print([stillText(replay, player.moment, paint)]);
+  const { ReplayScreen } = await import("../ui/terminal/replay-screen.js");
+  const { runFullScreen } = await import("../ui/terminal/full-screen.js");
+  const screen = new ReplayScreen(replay, step);
+  await runFullScreen(screen);
+  await print([stillText(replay, screen.moment, paint)]);
 }

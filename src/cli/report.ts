@@ -5,7 +5,7 @@ import { InputError } from "../common/errors.js";
 import { printable } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { defaultLogDir } from "../log/location.js";
-import { reportHtml } from "../report/report.js";
+import { reportHtml } from "../ui/report/report.js";
 import { addTrajectoryFlags, protectInputs, requireInputs, type TrajectoryFlags } from "./inputs.js";
 import { adviceOnNoEpisodes, scoreSources, sourcesOf } from "./sources.js";
 import { addExamples, print, reportProblems } from "./terminal.js";

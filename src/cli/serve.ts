@@ -56,8 +56,8 @@ async function connect(logDir: string, flags: ServeFlags): Promise<Connection> {
   const setup = setupOf(logDir, flags);
   if (flags.view) {
     const { connectView } = await import("../mcp/view/view.js");
-    const { YARDSTICK } = await import("./yardstick.js");
-    return { ...connectView(logDir, setup, YARDSTICK), ownSession: flags.session };
+    const { REFERENCE_BASELINE } = await import("./reference-baseline.js");
+    return { ...connectView(logDir, setup, REFERENCE_BASELINE), ownSession: flags.session };
   }
   return {
     store: new SessionStore(logDir, setup),

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { formatResults, type OutputOptions } from "../evaluate/output.js";
+import { formatResults, type OutputOptions } from "../evaluate/format/output.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { watchLogs } from "../evaluate/watch.js";
 import type { Sources } from "./sources.js";

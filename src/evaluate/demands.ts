@@ -1,6 +1,6 @@
 import { byText } from "../common/text.js";
 import { EXPLORATION_LEVELS, TASK_LEVELS } from "../suite/generate/levels.js";
-import type { Profile } from "../world/map.js";
+import type { Profile } from "../worlds/map.js";
 
 export type Demand = keyof Profile;
 export const DEMANDS: readonly Demand[] = ["exploration", "exploitation", "tasks"];

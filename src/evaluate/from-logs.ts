@@ -7,9 +7,9 @@ import type { Episode } from "../log/episode.js";
 import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import { type Ending, type HeaderRecord, INTERRUPTED, PLAYED_OUT } from "../log/records.js";
-import { warnOfCopies } from "./doubts.js";
 import { findLogs, type LogFile } from "./find-logs.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
+import { warnOfCopies } from "./warnings.js";
 
 /** Scores log files and folders of them. A bad file is reported, and does not stop the others. */
 export function evaluateLogs(

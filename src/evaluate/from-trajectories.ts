@@ -4,20 +4,20 @@ import { atLine, InputError } from "../common/errors.js";
 import { isObject, type JsonObject } from "../common/json.js";
 import { readRecords } from "../common/records.js";
 import { checkShape } from "../common/shape.js";
-import { didYouMean, nearest, printable, quote } from "../common/text.js";
+import { didYouMean, listed, nearest, printable, quote } from "../common/text.js";
 import { playActions } from "../metric/playthrough.js";
 import { parseActions } from "../suite/actions.js";
 import { budgetField, idField, nameField, wholeNumberField } from "../suite/fields.js";
 import { mapHash } from "../suite/identity.js";
 import type { Suite } from "../suite/read-suite.js";
-import { WORLD_NAMES, WORLDS } from "../voxel/worlds.js";
-import { Board } from "../world/board.js";
-import { budgetFor } from "../world/budget.js";
-import type { WorldName } from "../world/game.js";
-import type { ForageMap } from "../world/map.js";
-import { warnOfCopies, warnOfNoValidAction } from "./doubts.js";
+import { Board } from "../worlds/board.js";
+import { budgetFor } from "../worlds/budget.js";
+import type { WorldName } from "../worlds/game.js";
+import type { ForageMap } from "../worlds/map.js";
+import { WORLD_NAMES, WORLDS } from "../worlds/registry.js";
 import { withLoggedFacts } from "./logged-facts.js";
 import type { Evaluation, ScoredEpisode } from "./row.js";
+import { warnOfCopies, warnOfNoValidAction } from "./warnings.js";
 
 export const TRAJECTORY_FORMAT = "forage-trajectory/1";
 const MAX_ERRORS_A_FILE = 20;
@@ -32,7 +32,7 @@ const trajectorySchema = v.object({
   agent: v.nullish(nameField),
   replicate: v.nullish(wholeNumberField(0)),
   budget: v.nullish(budgetField),
-  world: v.nullish(v.string("grid or voxel")),
+  world: v.nullish(v.string(listed(WORLD_NAMES, "or"))),
   gave_up: v.nullish(v.boolean("true or false")),
 });
 const KEYS = Object.keys(trajectorySchema.entries);
@@ -79,12 +79,9 @@ export function evaluateTrajectories(
 function scorerFor(suite: Suite, options: TrajectoryOptions): (record: unknown) => ScoredEpisode {
   const maps = new Map(suite.maps.map((map) => [map.id, map]));
   const prepared = new Map<ForageMap, { board: Board; hash: string }>();
-  const conditionIn = (world: WorldName): JsonObject => ({
-    suite: suite.hash,
-    world,
-    budget_factor: options.budgetFactor,
-  });
-  const conditions = { grid: conditionIn("grid"), voxel: conditionIn("voxel") };
+  const conditions = new Map<string, JsonObject>(
+    WORLD_NAMES.map((world) => [world, { suite: suite.hash, world, budget_factor: options.budgetFactor }]),
+  );
   const planned = { each: suite.maps.length };
 
   return (record) => {
@@ -113,7 +110,7 @@ function scorerFor(suite: Suite, options: TrajectoryOptions): (record: unknown) 
       replicate: given.replicate ?? 0,
       agent: given.agent ?? "unknown",
       suite: suite.name,
-      condition: conditions[world.name],
+      condition: conditions.get(world.name)!,
       ...play().score(),
     };
     // Other tools may have a key of this name.

@@ -2,6 +2,8 @@ import { groupBy } from "../common/group-by.js";
 import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
 import { byLevel, type Demand } from "./demands.js";
+import { type GroupEndings, groupEndingsOf } from "./group-endings.js";
+import type { Row, ScoredEpisode } from "./row.js";
 import {
   byMap,
   countedRows,
@@ -10,13 +12,11 @@ import {
   type MacroFigures,
   macroFigures,
   pooledFigures,
-} from "./figures.js";
-import { type Interval, intervalsOf } from "./intervals.js";
-import { type Outcomes, outcomesOf } from "./outcomes.js";
-import type { Row, ScoredEpisode } from "./row.js";
+} from "./stats/figures.js";
+import { type Interval, intervalsOf } from "./stats/intervals.js";
 
 /** One agent under one condition. */
-export interface Group extends Figures, Outcomes {
+export interface Group extends Figures, GroupEndings {
   agent: string;
   suite: string;
   condition: JsonObject;
@@ -98,6 +98,6 @@ function summarize(members: readonly ScoredEpisode[]): Group {
     ...pooledFigures(rows),
     macro: macroFigures(rows),
     intervals: intervalsOf(maps),
-    ...outcomesOf(members, rows),
+    ...groupEndingsOf(members, rows),
   };
 }

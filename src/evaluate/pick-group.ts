@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { quote as quoteForPosix } from "shlex";
 import { InputError } from "../common/errors.js";
 import { byText, didYouMean, listed, quote } from "../common/text.js";
-import { settingsOf, settingText } from "./conditions.js";
+import { settingsOf, settingText } from "./format/conditions.js";
 import { membersByGroup } from "./groups.js";
 import type { Row, ScoredEpisode } from "./row.js";
 

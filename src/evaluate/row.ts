@@ -2,7 +2,7 @@ import type { JsonObject } from "../common/json.js";
 import type { Usage } from "../log/records.js";
 import type { Playthrough } from "../metric/playthrough.js";
 import type { Score } from "../metric/score.js";
-import type { ForageMap, Profile } from "../world/map.js";
+import type { ForageMap, Profile } from "../worlds/map.js";
 
 /** One episode's result, as `--format jsonl` prints it. */
 export interface Row extends Score, Usage {

@@ -3,10 +3,10 @@ import { InputError } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
+import { FEEDBACKS, MEMORIES, NAMINGS, PRESETS, STRATEGIES } from "../conditions/condition.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { objectField, wholeNumberField } from "../suite/fields.js";
-import { WORLD_NAMES } from "../voxel/worlds.js";
-import { FEEDBACKS, MEMORIES, NAMINGS, PRESETS, STRATEGIES } from "./condition.js";
+import { WORLD_NAMES } from "../worlds/registry.js";
 import { type HeaderRecord, LOG_FORMAT, type LogRecord, USAGE_FIELDS } from "./records.js";
 
 const count = wholeNumberField(0);

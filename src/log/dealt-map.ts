@@ -1,8 +1,8 @@
 import { InputError } from "../common/errors.js";
 import { mapHash } from "../suite/identity.js";
 import { parseMap } from "../suite/parse-map.js";
-import { Board } from "../world/board.js";
-import { type ForageMap, renameTasks } from "../world/map.js";
+import { Board } from "../worlds/board.js";
+import { type ForageMap, renameTasks } from "../worlds/map.js";
 import type { DealtMap } from "./episode.js";
 import type { MapRecord } from "./records.js";
 

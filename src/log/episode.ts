@@ -1,8 +1,8 @@
 import type { JsonObject } from "../common/json.js";
 import { Playthrough } from "../metric/playthrough.js";
-import type { Board } from "../world/board.js";
-import type { World } from "../world/game.js";
-import type { ForageMap } from "../world/map.js";
+import type { Board } from "../worlds/board.js";
+import type { World } from "../worlds/game.js";
+import type { ForageMap } from "../worlds/map.js";
 import {
   type Ending,
   type EndRecord,

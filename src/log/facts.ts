@@ -1,9 +1,9 @@
-import type { Game, Outcome } from "../world/game.js";
+import type { Game, Outcome } from "../worlds/game.js";
 import type { Facts } from "./records.js";
 
 export function factsOf(game: Game, { invalid, discovered, activated }: Outcome): Facts {
   const facts: Facts = {
-    at: game.world.name === "voxel" ? [game.x, game.y, game.heading] : [game.x, game.y],
+    at: game.world.hasHeading ? [game.x, game.y, game.heading] : [game.x, game.y],
   };
   if (invalid) facts.invalid = true;
   if (discovered.length > 0) facts.discovered = discovered.map(({ name }) => name);

@@ -1,8 +1,8 @@
 import type { JsonObject } from "../common/json.js";
+import type { Condition } from "../conditions/condition.js";
 import type { Selection } from "../suite/select.js";
-import type { Status } from "../world/game.js";
-import type { ForageMap } from "../world/map.js";
-import type { Condition } from "./condition.js";
+import type { Status } from "../worlds/game.js";
+import type { ForageMap } from "../worlds/map.js";
 
 export const LOG_FORMAT = "forage-log/1";
 

@@ -3,8 +3,8 @@ import { didYouMean, listed, printable, quote } from "../common/text.js";
 import type { Reply } from "../log/records.js";
 import type { Answer } from "../session/first-answers.js";
 import type { Call, Session } from "../session/session.js";
-import { renderFrame } from "../voxel/render/frame.js";
-import { encodePng } from "../voxel/render/png.js";
+
+import { encodePng } from "../worlds/png.js";
 import type { Connection } from "./connection.js";
 import { routeOf } from "./routing.js";
 import { TOOLS, toolsOffered } from "./tools.js";
@@ -55,7 +55,11 @@ function resultOf(session: Session, { reply, refused }: Answer): ToolResult {
   const images = (reply.pictures ?? []).map(({ episode: number, step }): ImageBlock => {
     const episode = session.history.episodes[number - 1]!;
     const game = step === episode.actions.length ? episode.game : episode.gameAt(step);
-    return { type: "image", data: encodePng(renderFrame(game)).toString("base64"), mimeType: "image/png" };
+    return {
+      type: "image",
+      data: encodePng(game.world.picture!(game)).toString("base64"),
+      mimeType: "image/png",
+    };
   });
   return { content: [{ type: "text", text: JSON.stringify(reply.body) }, ...images] };
 }

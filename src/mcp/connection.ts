@@ -1,5 +1,5 @@
 import type { Server } from "@modelcontextprotocol/server";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import type { Call } from "../session/session.js";
 import type { SessionStore } from "../session/store.js";
 import type { ToolResult } from "./call-tool.js";

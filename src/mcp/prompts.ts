@@ -5,7 +5,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { listed, quote } from "../common/text.js";
-import { WORLDS } from "../voxel/worlds.js";
+import { WORLDS } from "../worlds/registry.js";
 import type { Connection } from "./connection.js";
 import { promiseSession } from "./promised-sessions.js";
 
@@ -48,7 +48,7 @@ const playByHand: Prompt = {
       `I will say ${listed(WORLDS[world].actions, "or")}, perhaps several at once. ` +
         "Make exactly those moves, always passing the episode, and tell me of any that were not made.",
       memory === "none"
-        ? `At the start and after my moves, tell me what the last ${world === "voxel" ? "picture" : "observation"} shows.`
+        ? `At the start and after my moves, tell me what the last ${WORLDS[world].picture ? "picture" : "observation"} shows.`
         : 'At the start and after my moves, call probe_batch with the query "map", and show its answer unchanged in a code block.',
       "Name each task that I find, with what it needs, and each that I activate. Pass on any verdict or score.",
       ...(view ? ["If I can see the map in the chat, I may also move there without you."] : []),

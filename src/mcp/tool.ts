@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "../common/json.js";
 import { isAbsent } from "../common/repair.js";
 import { checkShape } from "../common/shape.js";
 import { nearest, quote } from "../common/text.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import type { Reply } from "../log/records.js";
 import type { Session } from "../session/session.js";
 

@@ -2,12 +2,12 @@ import * as z from "zod";
 import { InputError } from "../common/errors.js";
 import { asBoolean, asNumber, asText, asTextList, asWordList } from "../common/repair.js";
 import { listed, quote } from "../common/text.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import { calculate, MAX_EXPRESSION_LENGTH } from "../session/calculator.js";
 import { findEpisode, findOpenEpisode } from "../session/handles.js";
 import { MAX_QUERIES } from "../session/probe.js";
 import { actionBatchReply, moveReply, nextBatchReply, probeReply, valueReply } from "../session/replies.js";
-import { WORLDS } from "../voxel/worlds.js";
+import { WORLDS } from "../worlds/registry.js";
 import { defineTool, type Tool } from "./tool.js";
 
 const MAX_OPEN_EPISODES = 16;
@@ -65,7 +65,7 @@ const submitActionBatch = defineTool({
   describe: (condition) => ({
     tool:
       "Take several steps in order. Stops early after an invalid action, " +
-      `${condition.world === "voxel" ? "on seeing anything new" : "on discovering a task"}, or when the episode ends.`,
+      `${WORLDS[condition.world].wording.batchStop}, or when the episode ends.`,
     actions: `1 to ${condition.max_batch} of ${directionsOf(condition)}.`,
     episode: EPISODE,
   }),
@@ -95,9 +95,12 @@ const probeBatch = defineTool({
   readOnly: true,
   isOffered: ({ memory }) => memory !== "none",
   describe: ({ world }) => ({
-    tool:
-      "Recall what you have already observed. Costs no step, and shows nothing new." +
-      (world === "voxel" ? " Cells count from your start at 0,0, where you faced +y." : ""),
+    tool: [
+      "Recall what you have already observed. Costs no step, and shows nothing new.",
+      WORLDS[world].wording.coordinates ?? [],
+    ]
+      .flat()
+      .join(" "),
     queries: `1 to ${MAX_QUERIES} of: "summary", "map", "cell X,Y", "task NAME".`,
     episode: EPISODE,
   }),

@@ -1,4 +1,4 @@
-import { type Knowledge, NOWHERE } from "../world/knowledge.js";
+import { type Knowledge, NOWHERE } from "../worlds/knowledge.js";
 
 const REACHED = 0x80;
 
@@ -60,7 +60,7 @@ export function gainingActions(
     }
     if ((asked & alive & ~gaining) === 0 || (onlyGoal && tasksLeft === 0)) break;
 
-    // In both worlds every action flips a parity, as on a chessboard, so it leads into the next layer or
+    // With no odd cycle, every action flips a parity, as on a chessboard, so it leads into the next layer or
     // a finished one, where a stray mark does no harm. That leaves this loop no branch to mispredict.
     for (const layerEnd = tail; head < layerEnd; head++) {
       const from = line[head]!;

@@ -1,6 +1,7 @@
-import { UNKNOWN_ACTION } from "../world/game.js";
-import { type Knowledge, NOWHERE } from "../world/knowledge.js";
+import { UNKNOWN_ACTION } from "../worlds/game.js";
+import { type Knowledge, NOWHERE } from "../worlds/knowledge.js";
 import { gainingActions } from "./gain.js";
+import { MAX_ACTIONS } from "./limits.js";
 import { Segment } from "./segment.js";
 import { countTargets, isProgress } from "./targets.js";
 
@@ -14,9 +15,7 @@ export function isError(rule: Rule): boolean {
   return rule === "invalid" || rule === "no_gain" || rule === "stale";
 }
 
-const ACTION_BITS = 4;
-
-/** Judges an agent's next action by what it knows. It never sees the map, and serves any world. */
+/** Judges an agent's next action by what it knows. It never sees the map, and serves any world within `limits.ts`. */
 export class Judge {
   readonly segment: Segment;
   /** Only progress changes what is known, so a search's answer holds until this moves on. */
@@ -72,10 +71,10 @@ export class Judge {
   private gaining(asked: number): number {
     const { here } = this.knowledge;
     while (this.gains.length <= here) this.gains.push(0);
-    let memo = Math.max(this.gains[here]!, this.epoch << (2 * ACTION_BITS));
-    const unsearched = asked & ~(memo >> ACTION_BITS);
+    let memo = Math.max(this.gains[here]!, this.epoch << (2 * MAX_ACTIONS));
+    const unsearched = asked & ~(memo >> MAX_ACTIONS);
     if (unsearched !== 0) {
-      memo |= (unsearched << ACTION_BITS) | gainingActions(this.knowledge, unsearched);
+      memo |= (unsearched << MAX_ACTIONS) | gainingActions(this.knowledge, unsearched);
       this.gains[here] = memo;
     }
     return memo & asked;

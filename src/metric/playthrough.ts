@@ -1,5 +1,5 @@
-import type { Board } from "../world/board.js";
-import type { Game, Outcome, Status, World } from "../world/game.js";
+import type { Board } from "../worlds/board.js";
+import type { Game, Outcome, Status, World } from "../worlds/game.js";
 import { Referee } from "./referee.js";
 import type { Score } from "./score.js";
 import type { Verdict } from "./verdict.js";

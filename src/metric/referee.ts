@@ -1,5 +1,6 @@
-import { type Game, type Outcome, UNKNOWN_ACTION, wordsOf } from "../world/game.js";
+import { type Game, type Outcome, UNKNOWN_ACTION, wordsOf } from "../worlds/game.js";
 import { isError, Judge, type Rule } from "./judge.js";
+import { assertMetricFits } from "./limits.js";
 import { type Score, scoreOf, type Tally } from "./score.js";
 import { countTargets, STATES, stateOf } from "./targets.js";
 import { reasonFor, type Verdict } from "./verdict.js";
@@ -10,6 +11,7 @@ export class Referee {
   private readonly tally: Tally = { steps: [0, 0, 0, 0], errors: [0, 0, 0, 0], invalid: 0 };
 
   constructor(readonly game: Game) {
+    assertMetricFits(game.world);
     this.judge = new Judge(game.knowledge);
   }
 

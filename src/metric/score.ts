@@ -1,4 +1,4 @@
-import type { Game } from "../world/game.js";
+import type { Game } from "../worlds/game.js";
 import { EXPLOIT_ONLY, EXPLORE_ONLY, MIXED_GOAL, MIXED_NON_GOAL } from "./targets.js";
 
 export type TerminatedReason =

@@ -1,4 +1,4 @@
-import type { Topology } from "../world/knowledge.js";
+import type { Topology } from "../worlds/knowledge.js";
 
 /**
  * The places reached since the last progress, and their stale score: the loops closed, plus each use of

@@ -1,4 +1,4 @@
-import type { Knowledge } from "../world/knowledge.js";
+import type { Knowledge } from "../worlds/knowledge.js";
 
 /** What an agent's knowledge asks of it before a step. The index is the state's number. */
 export const STATES = ["mixed_goal", "explore_only", "exploit_only", "mixed_non_goal"] as const;

@@ -1,8 +1,8 @@
 import { scoreBaseline } from "../agents/baselines/score.js";
-import { WORLDS } from "../voxel/worlds.js";
-import { Board } from "../world/board.js";
-import { budgetFor } from "../world/budget.js";
-import type { ForageMap } from "../world/map.js";
+import { Board } from "../worlds/board.js";
+import { budgetFor } from "../worlds/budget.js";
+import type { ForageMap } from "../worlds/map.js";
+import { WORLDS } from "../worlds/registry.js";
 import type { PlannedArm } from "./plan.js";
 
 // Rough sizes in tokens. A real tokenizer would lend the sum a precision that the unknown play takes away.
@@ -38,8 +38,9 @@ function tokensFor({ spec, agent, setup: { condition } }: PlannedArm, board: Boa
     RULES + (protocol === "text" ? 0 : TOOLS) + (spec.kind === "assistant" ? ASSISTANT_PROMPT : 0);
   const summary = SUMMARY.base + SUMMARY.cell * board.openCells + SUMMARY.task * board.taskCount;
   const turn = CALL + REPLY + (condition.memory === "summary" ? summary : 0);
-  const pictures =
-    condition.world === "voxel" ? timesSent(turns, typeof frames === "number" ? frames + 1 : turns) : 0;
+  const pictures = WORLDS[condition.world].picture
+    ? timesSent(turns, typeof frames === "number" ? frames + 1 : turns)
+    : 0;
   return (
     turns * (prefix + CALL) +
     turn * timesSent(turns, typeof history === "number" ? history : turns) +

@@ -1,7 +1,7 @@
 import type { Agent, AgentFlags } from "../agents/agent.js";
+import { EpisodeContext } from "../agents/episode-context.js";
 import { type AgentSpec, createAgent } from "../agents/registry.js";
-import { Seat } from "../agents/seat.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 
 import {
   type Ending,
@@ -11,7 +11,7 @@ import {
   type SuiteRecord,
   type Usage,
 } from "../log/records.js";
-import type { ForageMap } from "../world/map.js";
+import type { ForageMap } from "../worlds/map.js";
 
 /** One episode to play, as plain JSON: all that a thread or another machine needs. */
 export interface Job extends RunRecord {
@@ -41,20 +41,25 @@ export async function playJob(
 ): Promise<Ending> {
   if (signal.aborted) return INTERRUPTED;
   const agent = await createAgent(job.agent, job.flags, job.condition);
-  const seat = takeSeat(job, agent, logDir, onSpend);
+  const context = openContext(job, agent, logDir, onSpend);
   try {
-    const { ending, isOpen } = seat.episode;
+    const { ending, isOpen } = context.episode;
     if (ending && !ending.fault) return ending;
     const reviewed = agent.review?.(logDir, job.session);
-    if (isOpen && !reviewed) return await playOpenEpisode(job, agent, seat, signal);
-    seat.end(reviewed ?? { reason: PLAYED_OUT });
+    if (isOpen && !reviewed) return await playOpenEpisode(job, agent, context, signal);
+    context.end(reviewed ?? { reason: PLAYED_OUT });
     return reviewed ?? { reason: PLAYED_OUT };
   } finally {
-    seat.leave();
+    context.leave();
   }
 }
 
-export function takeSeat(job: Job, { settings }: Agent, logDir: string, onSpend?: SpendListener): Seat {
+export function openContext(
+  job: Job,
+  { settings }: Agent,
+  logDir: string,
+  onSpend?: SpendListener,
+): EpisodeContext {
   const { session, agent, condition, suite, map, seed, replicate, planned, attempt } = job;
   const setup = {
     agent: agent.label,
@@ -66,21 +71,26 @@ export function takeSeat(job: Job, { settings }: Agent, logDir: string, onSpend?
     replicate,
     run: { planned, attempt },
   };
-  return new Seat(logDir, session, setup, onSpend);
+  return new EpisodeContext(logDir, session, setup, onSpend);
 }
 
-async function playOpenEpisode(job: Job, agent: Agent, seat: Seat, signal: AbortSignal): Promise<Ending> {
+async function playOpenEpisode(
+  job: Job,
+  agent: Agent,
+  context: EpisodeContext,
+  signal: AbortSignal,
+): Promise<Ending> {
   const started = performance.now();
   const close = (ending: Ending): Ending => {
     // A baseline's rows are the same in every run, so they hold no time.
     if (job.agent.kind !== "baseline")
-      seat.spend({ wall_seconds: Math.round(performance.now() - started) / 1000 });
-    seat.end(ending);
+      context.spend({ wall_seconds: Math.round(performance.now() - started) / 1000 });
+    context.end(ending);
     return ending;
   };
   let ending: Ending;
   try {
-    ending = await agent.play(seat, signal);
+    ending = await agent.play(context, signal);
   } catch (error) {
     try {
       close(INTERRUPTED);

@@ -3,7 +3,7 @@ import { InputError } from "../common/errors.js";
 import { quote } from "../common/text.js";
 import { newSessionId } from "../session/handles.js";
 import { freshMap } from "../suite/fresh.js";
-import type { ForageMap } from "../world/map.js";
+import type { ForageMap } from "../worlds/map.js";
 import type { Arm } from "./arms.js";
 import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";

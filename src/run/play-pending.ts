@@ -8,8 +8,8 @@ import { dispatch, type Watcher } from "./dispatch.js";
 import { type Executor, inProcessExecutor } from "./executor.js";
 import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";
+import { closeAttempt, type Pending, tokensIn, tokensSpent } from "./pending.js";
 import { jobOf } from "./plan.js";
-import { closeAttempt, type Pending, tokensIn, tokensSpent } from "./survey.js";
 
 /** A thread takes about as long to start as this many episodes do to play. */
 const EPISODES_WORTH_A_THREAD = 50;

@@ -1,8 +1,8 @@
 import { evaluateLog, evaluateLogs } from "../evaluate/from-logs.js";
 import type { Evaluation } from "../evaluate/row.js";
 import type { RunFolder } from "./folder.js";
+import { attemptsAt } from "./pending.js";
 import type { Slot } from "./plan.js";
-import { attemptsAt } from "./survey.js";
 
 /** Scores the episodes that a command asked for, and no others that the folder may hold. */
 export function evaluateSlots(slots: readonly Slot[], folder: RunFolder): Evaluation {

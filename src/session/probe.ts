@@ -1,7 +1,8 @@
 import { didYouMean, quote } from "../common/text.js";
-import { type Knowledge, NOWHERE } from "../world/knowledge.js";
-import { MAX_MAP_SIDE } from "../world/map.js";
-import { summarize, summarizeTask } from "./summary.js";
+import type { Game } from "../worlds/game.js";
+import { type Knowledge, NOWHERE } from "../worlds/knowledge.js";
+import { MAX_MAP_SIDE } from "../worlds/map.js";
+import { summarize, summarizeTask } from "../worlds/summary.js";
 import { drawKnownMap } from "./text-map.js";
 
 export const MAX_QUERIES = 32;
@@ -11,30 +12,33 @@ const MAX_ANSWER_CHARACTERS = 1_000_000;
 const UNKNOWN = { state: "unknown" };
 const FORMS = "Ask for summary, map, cell X,Y or task NAME.";
 
+/** A game without its map. */
+type AgentView = Pick<Game, "world" | "knowledge">;
+
 /** Answers each query from knowledge alone. A bad one gets an `error`, and the others go on. */
-export function answerQueries(knowledge: Knowledge, queries: readonly string[]): unknown[] {
+export function answerQueries(view: AgentView, queries: readonly string[]): unknown[] {
   let characters = 0;
   return queries.map((query) => {
     if (characters > MAX_ANSWER_CHARACTERS)
       return { error: "The reply is full at 1 MB. Ask this in another call." };
-    const answer = answerQuery(knowledge, query.trim());
+    const answer = answerQuery(view, query.trim());
     characters += JSON.stringify(answer).length;
     return answer;
   });
 }
 
-function answerQuery(knowledge: Knowledge, query: string): unknown {
+function answerQuery({ world, knowledge }: AgentView, query: string): unknown {
   const verb = /^[a-z]*/i.exec(query)![0].toLowerCase();
   const rest = query.slice(verb.length).replace(/^:/, "").trim();
   if (verb === "summary" && rest === "") return summarize(knowledge);
-  if (verb === "map" && rest === "") return drawKnownMap(summarize(knowledge));
-  if (verb === "cell") return describeCell(knowledge, rest);
+  if (verb === "map" && rest === "") return drawKnownMap(summarize(knowledge), world.wording.mapKey);
+  if (verb === "cell") return describeCell({ world, knowledge }, rest);
   if (verb === "task" && rest !== "") return describeTask(knowledge, rest);
   const hint = verb === "task" || rest !== "" ? "" : didYouMean(verb, ["summary", "map"]);
   return { error: `${quote(query)} is not a query.${hint} ${FORMS}` };
 }
 
-function describeCell(knowledge: Knowledge, text: string): unknown {
+function describeCell({ world, knowledge }: AgentView, text: string): unknown {
   const match = text.length < 100 && /^[[(]?\s*(-?\d+)(?:\s*,\s*|\s+)(-?\d+)\s*[\])]?$/.exec(text);
   if (!match) return { error: `${quote(text)} is not a cell. Give two whole numbers, as in "cell 2,3".` };
   const [x, y] = [Number(match[1]), Number(match[2])];
@@ -44,7 +48,7 @@ function describeCell(knowledge: Knowledge, text: string): unknown {
   if (!knowledge.isVisited(cell)) return { state: "frontier" };
   const tasks = [...knowledge.tasks.found.values()].filter((task) => task.cell === cell);
   return {
-    state: knowledge.topology.placeBits > 0 ? "seen" : "visited",
+    state: world.wording.knownCell,
     tasks: tasks.map(({ name }) => name),
   };
 }

@@ -2,11 +2,11 @@ import type { Episode } from "../log/episode.js";
 import type { Reply } from "../log/records.js";
 import { type ErrorRates, poolRates } from "../metric/score.js";
 import type { Verdict } from "../metric/verdict.js";
-import { actionOf, type Outcome } from "../world/game.js";
-import { type Observation, observe } from "../world/observation.js";
+import { actionOf, type Outcome } from "../worlds/game.js";
+import { type Observation, observe } from "../worlds/observation.js";
+import { type Summary, summarize } from "../worlds/summary.js";
 import { answerQueries } from "./probe.js";
 import type { Session } from "./session.js";
-import { type Summary, summarize } from "./summary.js";
 import { rulesFor, SUITE_DONE } from "./wording.js";
 
 /** An observation, with whatever the conditions add to it. */
@@ -79,7 +79,7 @@ export function actionBatchReply(session: Session, episode: Episode, words: read
 }
 
 export function probeReply(session: Session, episode: Episode, queries: readonly string[]): Reply {
-  return { body: { answers: answerQueries(episode.game.knowledge, queries), ...memoryOf(session, episode) } };
+  return { body: { answers: answerQueries(episode.game, queries), ...memoryOf(session, episode) } };
 }
 
 export function valueReply(session: Session, value: number): Reply {
@@ -92,7 +92,7 @@ function reasonToStop(episode: Episode, outcome: Outcome): ActionBatch["stopped"
   if (outcome.invalid) return "invalid";
   if (outcome.discovered.length > 0) return "discovered";
   // Only a batch's last pose is pictured, and every known cell must have been in a picture.
-  return outcome.revealed && episode.world.name === "voxel" ? "seen" : undefined;
+  return outcome.revealed && episode.world.picture ? "seen" : undefined;
 }
 
 /** All that there is to observe where the agent stands, for a client that may have forgotten it. */
@@ -129,7 +129,7 @@ function memoryOf({ condition }: Session, episode: Episode): { memory: Summary }
 }
 
 function withPictures(body: object, episodes: readonly Episode[]): Reply {
-  if (episodes[0]?.world.name !== "voxel") return { body };
+  if (!episodes[0]?.world.picture) return { body };
   return {
     body,
     pictures: episodes.map(({ number, actions }) => ({ episode: number, step: actions.length })),

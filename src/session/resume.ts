@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { printable } from "../common/text.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import type { HeaderRecord } from "../log/records.js";
 import type { Setup } from "./setup.js";
 

@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { isObject, isShallow } from "../common/json.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import { dealMap } from "../log/dealt-map.js";
 import type { Episode } from "../log/episode.js";
 import { factsOf } from "../log/facts.js";
@@ -16,10 +16,10 @@ import type {
 } from "../log/records.js";
 import type { LogWriter } from "../log/writer.js";
 import type { Verdict } from "../metric/verdict.js";
-import type { Outcome } from "../world/game.js";
+import type { Outcome } from "../worlds/game.js";
 import { symbolicAliases } from "./aliases.js";
-import { type Deck, deckFor } from "./deck.js";
 import type { Answer, FirstAnswers } from "./first-answers.js";
+import { type MapSource, mapSourceFor } from "./map-source.js";
 import type { Setup } from "./setup.js";
 
 /** A call as it arrived. */
@@ -32,7 +32,7 @@ type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<Not
  * to the log before they return. If either throws, memory may be ahead of the log: drop the session.
  */
 export class Session {
-  private deck: Deck | undefined;
+  private mapAt: MapSource | undefined;
   /** The call being answered, and the maps that it has handed out. */
   private turn: { call: CallRecord; maps: MapRecord[] } | undefined;
 
@@ -102,7 +102,8 @@ export class Session {
     const { call, maps } = this.turn!;
     const needsMaps = (): boolean => this.remaining !== 0 && history.open.length < count;
     // Reading the suite may fail, and must do so before anything has changed.
-    if (needsMaps() || (giveUp && this.remaining !== 0)) this.deck ??= deckFor(history.header, this.setup);
+    if (needsMaps() || (giveUp && this.remaining !== 0))
+      this.mapAt ??= mapSourceFor(history.header, this.setup);
     if (giveUp && history.open.length > 0) {
       call.gave_up = history.open.map((episode) => episode.number);
       for (const episode of history.open) {
@@ -111,7 +112,7 @@ export class Session {
       }
     }
     while (needsMaps()) {
-      const { notes: _, ...map } = this.deck!(history.episodes.length);
+      const { notes: _, ...map } = this.mapAt!(history.episodes.length);
       const aliases =
         this.condition.names === "symbolic" ? symbolicAliases(Object.keys(map.tasks)) : undefined;
       const { number, dealt, budget, game } = history.addEpisode(dealMap(map, aliases), call.by);

@@ -1,13 +1,20 @@
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
-import { type Condition, FEEDBACKS, MEMORIES, NAMINGS, PRESETS, STRATEGIES } from "../log/condition.js";
+import {
+  type Condition,
+  FEEDBACKS,
+  MEMORIES,
+  NAMINGS,
+  PRESETS,
+  STRATEGIES,
+} from "../conditions/condition.js";
 import type { HeaderRecord, SuiteRecord } from "../log/records.js";
 import { FRESH, isFresh, loadSuite, type Suite } from "../suite/read-suite.js";
 import { type Selection, selectMaps } from "../suite/select.js";
-import { WORLD_NAMES } from "../voxel/worlds.js";
-import { parseBudgetFactor } from "../world/budget.js";
-import type { ForageMap } from "../world/map.js";
+import { parseBudgetFactor } from "../worlds/budget.js";
+import type { ForageMap } from "../worlds/map.js";
+import { WORLD_NAMES } from "../worlds/registry.js";
 
 export const DEFAULT_MAX_BATCH = 32;
 export const LARGEST_BATCH = 256;

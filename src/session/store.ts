@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { causeOf, InputError, JobError } from "../common/errors.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { printable } from "../common/text.js";
-import type { Condition } from "../log/condition.js";
+import type { Condition } from "../conditions/condition.js";
 import { History } from "../log/history.js";
 import { isSessionName, logPath } from "../log/location.js";
 import { InUseError, lock } from "../log/lock.js";

@@ -1,13 +1,16 @@
 import { printable } from "../common/text.js";
-import { pointKey } from "../world/knowledge.js";
-import type { Point } from "../world/map.js";
-import type { Summary } from "./summary.js";
+import { pointKey } from "../worlds/knowledge.js";
+import type { Point } from "../worlds/map.js";
+import type { Summary } from "../worlds/summary.js";
 
 const TASK_MARKS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const ANY_OTHER_TASK = "*";
 
 /** The known cells as text, with a legend. The frame fits what is known, so it hides the map's size. */
-export function drawKnownMap({ goal, position, facing, visited, frontier, walls, tasks }: Summary): string {
+export function drawKnownMap(
+  { goal, position, facing, visited, frontier, walls, tasks }: Summary,
+  key: string,
+): string {
   const marks = new Map<number, string>();
   const mark = (points: readonly Point[], symbol: string): void => {
     for (const point of points) marks.set(pointKey(...point), symbol);
@@ -38,8 +41,7 @@ export function drawKnownMap({ goal, position, facing, visited, frontier, walls,
         xs.map((x) => marks.get(pointKey(x, y)) ?? " "),
       ),
     ),
-    `@ you at [${position}]${facing ? ` facing ${facing}` : ""}; ` +
-      (facing ? ". open; ? open, with more to see from it" : ". visited; ? open, not yet visited") +
+    `@ you at [${position}]${facing ? ` facing ${facing}` : ""}; ${key}` +
       `; # wall; blank unknown${isWide ? `; x runs from ${xs[0]}` : ""}`,
     ...legend,
   ].join("\n");

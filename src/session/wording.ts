@@ -1,5 +1,5 @@
-import type { Condition } from "../log/condition.js";
-import type { WorldName } from "../world/game.js";
+import type { Condition } from "../conditions/condition.js";
+import { WORLDS } from "../worlds/registry.js";
 
 /** Raised whenever `rules` or a tool's description changes: wording moves results. Logs record it. */
 export const WORDING_VERSION = 1;
@@ -10,18 +10,6 @@ export const STRATEGY_SENTENCES: Record<Condition["strategy"], string> = {
   exploration: "Favour exploring: head for places that you have not yet seen, to find more tasks.",
   exploitation: "Favour using what you know: take the shortest way to a found task whose needs are met.",
   balance: "Balance exploring unseen places against going to found tasks whose needs are met.",
-};
-
-const WORLD_RULES: Record<WorldName, string> = {
-  grid:
-    "You stand in a grid of hidden cells and see only your own: its position [x,y] and its legal_moves. " +
-    "up is y+1, down is y-1, left is x-1, right is x+1. Stepping on a task's cell discovers it.",
-  voxel:
-    "You walk a block world, one cell at a time, and see it in first person: each reply has a picture. " +
-    "forward walks one cell ahead; turn_left and turn_right turn 90 degrees on the spot. " +
-    "You see up to 4 cells ahead. Each outlined floor square is a cell, and tall earth blocks are walls. " +
-    "Your own cell is the strip just above the bar; floor to its left or right is an opening beside you. " +
-    "A task is a low, labelled block on a marked floor: you can walk onto it, and seeing it discovers it.",
 };
 
 const TASK_RULES =
@@ -40,7 +28,7 @@ export const MEMORY_RULES: Record<Condition["memory"], string[]> = {
 /** The rules of one episode, which say nothing of how moves are sent. */
 export function episodeRulesFor({ world, strategy }: Condition): string {
   const aim = "Activate each episode's goal task before its steps run out.";
-  return [aim, WORLD_RULES[world], TASK_RULES, STRATEGY_SENTENCES[strategy]].join(" ");
+  return [aim, WORLDS[world].wording.rules, TASK_RULES, STRATEGY_SENTENCES[strategy]].join(" ");
 }
 
 /** All that an agent needs to play. */

@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { listed, quote } from "../common/text.js";
-import { actionOf, UNKNOWN_ACTION, type World } from "../world/game.js";
+import { actionOf, UNKNOWN_ACTION, type World } from "../worlds/game.js";
 
 const UNPARSED_LETTER = "X";
 

@@ -11,7 +11,7 @@ import {
   type Point,
   type Task,
   WALL,
-} from "../world/map.js";
+} from "../worlds/map.js";
 import {
   budgetField,
   canaryField,

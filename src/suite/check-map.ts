@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { didYouMean, quote } from "../common/text.js";
-import { DX, DY } from "../world/grid-knowledge.js";
-import { type ForageMap, isOpenAt, MAX_MAP_SIDE, MAX_TASKS, type Point } from "../world/map.js";
+import { DX, DY } from "../worlds/grid/grid-knowledge.js";
+import { type ForageMap, isOpenAt, MAX_MAP_SIDE, MAX_TASKS, type Point } from "../worlds/map.js";
 
 /** Refuses a map that passes a limit, or in which some task could never be activated. */
 export function checkMap(map: ForageMap): void {

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { isObject, type JsonObject } from "../common/json.js";
-import type { Point } from "../world/map.js";
+import type { Point } from "../worlds/map.js";
 
 // Each message finishes the sentence "… must be".
 

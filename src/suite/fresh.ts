@@ -1,4 +1,4 @@
-import type { ForageMap } from "../world/map.js";
+import type { ForageMap } from "../worlds/map.js";
 import { generateMap } from "./generate/generate-map.js";
 import type { ExplorationLevel, TaskLevel } from "./generate/levels.js";
 

@@ -1,6 +1,6 @@
 import { digest } from "../common/digest.js";
 import { byText } from "../common/text.js";
-import type { ForageMap } from "../world/map.js";
+import type { ForageMap } from "../worlds/map.js";
 
 /** Identifies a map by its content: its id, budget, labels and the order of its keys do not count. */
 export function mapHash({ rows, start, goal, tasks }: ForageMap): string {

@@ -11,7 +11,7 @@ import {
   MAX_TASKS,
   type Profile,
   type Task,
-} from "../world/map.js";
+} from "../worlds/map.js";
 import { fromBenchmarkRecord, isBenchmarkRecord } from "./benchmark-record.js";
 import { checkMap } from "./check-map.js";
 import {

@@ -4,7 +4,7 @@ import { atLine, InputError } from "../common/errors.js";
 import { packagePath } from "../common/package.js";
 import { readRecords } from "../common/records.js";
 import { didYouMean, listed, printable, quote } from "../common/text.js";
-import type { ForageMap } from "../world/map.js";
+import type { ForageMap } from "../worlds/map.js";
 import { suiteHash } from "./identity.js";
 import { parseMap } from "./parse-map.js";
 

@@ -1,7 +1,7 @@
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group-by.js";
 import { didYouMean, printable, quote } from "../common/text.js";
-import type { ForageMap } from "../world/map.js";
+import type { ForageMap } from "../worlds/map.js";
 import type { Suite } from "./read-suite.js";
 
 /** Which maps of a suite to play. It is not a condition. */

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Account } from "../../src/agents/assistant/account.js";
 import { claude } from "../../src/agents/assistant/claude.js";
 import { codex } from "../../src/agents/assistant/codex.js";
 import { gemini } from "../../src/agents/assistant/gemini.js";
 import { opencode } from "../../src/agents/assistant/opencode.js";
+import { OutputSummary } from "../../src/agents/assistant/output-summary.js";
 import { takeIn } from "../../src/agents/assistant/review.js";
 import { troubleOf } from "../../src/agents/assistant/trouble.js";
 import { readOutput } from "../../src/agents/process/transcript.js";
@@ -18,9 +18,9 @@ const fixture = (name) => join(ROOT, "tests", "fixtures", "program-transcript-1"
 const events = (...list) => list.map((event) => ({ type: "event", event }));
 
 function accountOf(name, outputs) {
-  const account = new Account(PROGRAMS[name].toolPrefix);
-  for (const output of outputs) takeIn(PROGRAMS[name], output, account);
-  return account;
+  const summary = new OutputSummary(PROGRAMS[name].toolPrefix);
+  for (const output of outputs) takeIn(PROGRAMS[name], output, summary);
+  return summary;
 }
 
 // The real programs wrote these. Their mock model opened the episode, called the made-up "teleport",
@@ -45,8 +45,8 @@ test("any Codex item but speech, plans and forage's own calls is a foreign tool"
     { type: "mcp_tool_call", server: "codex", tool: "list_mcp_resources" },
     { type: "mcp_tool_call", server: "forage2", tool: "move" },
   ];
-  const account = accountOf("codex", events(...items.map((item) => ({ type: "item.started", item }))));
-  expect(account.foreignTools).toEqual(["file_change", "web_search", "mcp__forage2__move"]);
+  const summary = accountOf("codex", events(...items.map((item) => ({ type: "item.started", item }))));
+  expect(summary.foreignTools).toEqual(["file_change", "web_search", "mcp__forage2__move"]);
 });
 
 test.each(Object.keys(PROGRAMS))("no missing or mistyped field upsets the reading of %s", (name) => {

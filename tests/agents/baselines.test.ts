@@ -5,10 +5,10 @@ import { scoreBaseline } from "../../src/agents/baselines/score.js";
 import { poolRates } from "../../src/metric/score.js";
 import { parseMap } from "../../src/suite/parse-map.js";
 import { loadSuite } from "../../src/suite/read-suite.js";
-import { VOXEL } from "../../src/voxel/voxel.js";
-import { Board } from "../../src/world/board.js";
-import { budgetFor } from "../../src/world/budget.js";
-import { GRID } from "../../src/world/grid.js";
+import { Board } from "../../src/worlds/board.js";
+import { budgetFor } from "../../src/worlds/budget.js";
+import { GRID } from "../../src/worlds/grid/grid.js";
+import { VOXEL } from "../../src/worlds/voxel/voxel.js";
 import { runFolder } from "../run/support.js";
 import { anyMap, seeded } from "../support/arbitraries.js";
 

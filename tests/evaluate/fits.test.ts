@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { fitsOf } from "../../src/evaluate/fits.js";
+import { fitsOf } from "../../src/evaluate/stats/fits.js";
 import { evaluateJson } from "../support/cli.js";
 import { REFERENCE } from "../support/reference.js";
 import { LOSE, trajectories } from "./results.js";

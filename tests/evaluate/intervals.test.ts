@@ -2,8 +2,8 @@ import fc from "fast-check";
 import seedrandom from "seedrandom";
 import { quantile } from "simple-statistics";
 import { expect, test } from "vitest";
-import { FIGURES, pooledFigures } from "../../src/evaluate/figures.js";
-import { intervalsOf, pairedDifferences } from "../../src/evaluate/intervals.js";
+import { FIGURES, pooledFigures } from "../../src/evaluate/stats/figures.js";
+import { intervalsOf, pairedDifferences } from "../../src/evaluate/stats/intervals.js";
 import { seeded } from "../support/arbitraries.js";
 
 const MAPS = 50;

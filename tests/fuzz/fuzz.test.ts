@@ -4,15 +4,15 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/common/errors.js";
+import { formatResults } from "../../src/evaluate/format/output.js";
 import { evaluateLogs } from "../../src/evaluate/from-logs.js";
 import { evaluateTrajectories } from "../../src/evaluate/from-trajectories.js";
-import { formatResults } from "../../src/evaluate/output.js";
 import { readSuite, scoreTrajectory } from "../../src/index.js";
 import { calculate } from "../../src/session/calculator.js";
 import { answerQueries } from "../../src/session/probe.js";
 import { loadSuite } from "../../src/suite/read-suite.js";
-import { Board } from "../../src/world/board.js";
-import { GRID } from "../../src/world/grid.js";
+import { Board } from "../../src/worlds/board.js";
+import { GRID } from "../../src/worlds/grid/grid.js";
 import { DIRECTIONS, seeded } from "../support/arbitraries.js";
 import { ROOT } from "../support/cli.js";
 import { fromJsonLines, scratchDir, toJsonLines } from "../support/files.js";
@@ -150,7 +150,7 @@ test("probe parser", { timeout }, async () => {
   );
   await fuzz(
     fc.property(fc.array(queries, { maxLength: 4 }), (asked) => {
-      const answers = answerQueries(game.knowledge, asked);
+      const answers = answerQueries(game, asked);
       // A is at [3, 1], which has not been seen.
       return (
         answers.length === asked.length &&

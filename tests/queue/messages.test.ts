@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { parseAgentSpec } from "../../src/agents/registry.js";
 import { playJob } from "../../src/run/job.js";
 import { acceptFiles, NO_FILES, readFiles } from "../../src/run/queue/episode-files.js";
-import { Errand } from "../../src/run/queue/errand.js";
-import { jobFrom, orderOf } from "../../src/run/queue/order.js";
-import { patched, patchesFor } from "../../src/run/queue/report.js";
+import { jobFrom, jobMessageOf } from "../../src/run/queue/job-message.js";
+import { patched, patchesFor } from "../../src/run/queue/progress-message.js";
+import { RemoteJob } from "../../src/run/queue/remote-job.js";
 import { resolveSetup } from "../../src/session/setup.js";
 import { scratchDir } from "../support/files.js";
 
@@ -24,7 +24,7 @@ const jobFor = (agent, more = {}) => ({
   attempt: 1,
   ...more,
 });
-const overTheWire = async (job) => JSON.parse(JSON.stringify(await orderOf("run", job, NO_FILES)));
+const overTheWire = async (job) => JSON.parse(JSON.stringify(await jobMessageOf("run", job, NO_FILES)));
 
 async function played(job) {
   const dir = scratchDir();
@@ -81,17 +81,24 @@ test("of two results for one job, the first counts, and both deliveries' tokens 
   const dir = scratchDir();
   const files = await played(job);
   let spent = 0;
-  const errand = new Errand(job, dir, ({ input_tokens }) => {
+  const remoteJob = new RemoteJob(job, dir, ({ input_tokens }) => {
     spent += input_tokens;
   });
   const hear = (delivery, sent, tokens, outcome = undefined) =>
-    errand.hear({ ticket: errand.ticket, worker: delivery, delivery, ...patchesFor(sent), tokens, outcome });
+    remoteJob.hear({
+      ticket: remoteJob.ticket,
+      worker: delivery,
+      delivery,
+      ...patchesFor(sent),
+      tokens,
+      outcome,
+    });
 
   hear("slow", NO_FILES, 5);
   hear("slow", NO_FILES, 5);
   hear("quick", { ...files, transcript: "first\n" }, 20, { type: "ended" });
   hear("slow", { ...files, transcript: "second\n" }, 5, { type: "ended" });
-  expect(await errand.fate).toMatchObject({ reason: "played_out" });
+  expect(await remoteJob.result).toMatchObject({ reason: "played_out" });
   expect(readFiles(dir, job)).toEqual({ ...files, transcript: "first\n" });
   expect(spent).toBe(25);
 });

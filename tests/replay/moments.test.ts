@@ -2,13 +2,13 @@ import fc from "fast-check";
 import stringWidth from "string-width";
 import { expect, test } from "vitest";
 import { playActions } from "../../src/metric/playthrough.js";
-import { areaAround, holds } from "../../src/report/replay-file/area.js";
-import { Player } from "../../src/report/replay-file/player.js";
-import { Replay, stepsBefore } from "../../src/report/replay-file/replay.js";
-import { sliceAt, sliceSteps } from "../../src/report/replay-file/timeline.js";
-import { WORLDS } from "../../src/voxel/worlds.js";
-import { Board } from "../../src/world/board.js";
-import { NOWHERE } from "../../src/world/knowledge.js";
+import { areaAround, holds } from "../../src/ui/image/area.js";
+import { Replay, stepsBefore } from "../../src/ui/image/replay.js";
+import { sliceAt, sliceSteps } from "../../src/ui/image/timeline.js";
+import { Player } from "../../src/ui/terminal/replay-screen.js";
+import { Board } from "../../src/worlds/board.js";
+import { NOWHERE } from "../../src/worlds/knowledge.js";
+import { WORLDS } from "../../src/worlds/registry.js";
 import { anyMap, seeded } from "../support/arbitraries.js";
 
 const anyReplay = fc

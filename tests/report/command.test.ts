@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { evaluateLogs } from "../../src/evaluate/from-logs.js";
-import { summarize } from "../../src/report/summary.js";
+import { summarize } from "../../src/ui/report/summary.js";
 import { corridors, runLogs } from "../evaluate/results.js";
 import { forage } from "../support/cli.js";
 import { logsIn, scratchDir, suiteFile } from "../support/files.js";

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { renderFrame } from "../../src/voxel/render/frame.js";
-import { VOXEL } from "../../src/voxel/voxel.js";
-import { Board } from "../../src/world/board.js";
+import { Board } from "../../src/worlds/board.js";
+import { renderFrame } from "../../src/worlds/voxel/render/frame.js";
+import { VOXEL } from "../../src/worlds/voxel/voxel.js";
 import { corridors, LOSE, runLogs, trajectories } from "../evaluate/results.js";
 import { CHROMIUM } from "../support/browser.js";
 import { evaluateJson } from "../support/cli.js";

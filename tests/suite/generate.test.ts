@@ -9,8 +9,8 @@ import { generateSuite } from "../../src/suite/generate/generate-suite.js";
 import { EXPLOITATION_LEVELS, EXPLORATION_LEVELS, TASK_LEVELS } from "../../src/suite/generate/levels.js";
 import { mapHash } from "../../src/suite/identity.js";
 import { parseMap } from "../../src/suite/parse-map.js";
-import { GRID } from "../../src/world/grid.js";
-import { countOpenCells } from "../../src/world/map.js";
+import { GRID } from "../../src/worlds/grid/grid.js";
+import { countOpenCells } from "../../src/worlds/map.js";
 import { figuresOf, parentsOf, walksFrom } from "../support/map-figures.js";
 import { playKnowingTheMap, playNearestTarget } from "../support/map-players.js";
 

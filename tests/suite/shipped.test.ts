@@ -4,9 +4,9 @@ import { shippedSuiteText } from "../../src/suite/generate/shipped.js";
 import { mapHash } from "../../src/suite/identity.js";
 import { loadSuite, SHIPPED_SUITES } from "../../src/suite/read-suite.js";
 import { profileKey } from "../../src/suite/select.js";
-import { VOXEL } from "../../src/voxel/voxel.js";
-import { GRID } from "../../src/world/grid.js";
-import { countOpenCells } from "../../src/world/map.js";
+import { GRID } from "../../src/worlds/grid/grid.js";
+import { countOpenCells } from "../../src/worlds/map.js";
+import { VOXEL } from "../../src/worlds/voxel/voxel.js";
 import { parentsOf, walksFrom } from "../support/map-figures.js";
 import { playNearestTarget } from "../support/map-players.js";
 

@@ -1,5 +1,5 @@
 import { mean } from "simple-statistics";
-import { type ForageMap, isOpenAt, type Point } from "../../src/world/map.js";
+import { type ForageMap, isOpenAt, type Point } from "../../src/worlds/map.js";
 
 // Worked out from the finished map alone, so that none of the generator's code checks itself.
 

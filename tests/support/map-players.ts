@@ -1,11 +1,11 @@
 import { Referee } from "../../src/metric/referee.js";
-import { Board } from "../../src/world/board.js";
-import { budgetFor } from "../../src/world/budget.js";
-import type { World } from "../../src/world/game.js";
-import { GRID } from "../../src/world/grid.js";
-import { DX, DY } from "../../src/world/grid-knowledge.js";
-import { type Knowledge, NOWHERE } from "../../src/world/knowledge.js";
-import type { ForageMap, Point } from "../../src/world/map.js";
+import { Board } from "../../src/worlds/board.js";
+import { budgetFor } from "../../src/worlds/budget.js";
+import type { World } from "../../src/worlds/game.js";
+import { GRID } from "../../src/worlds/grid/grid.js";
+import { DX, DY } from "../../src/worlds/grid/grid-knowledge.js";
+import { type Knowledge, NOWHERE } from "../../src/worlds/knowledge.js";
+import type { ForageMap, Point } from "../../src/worlds/map.js";
 import { walksFrom } from "./map-figures.js";
 
 /** The first action towards the goal if it is ready, else the nearest ready task, else the nearest frontier. */

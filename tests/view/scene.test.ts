@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { windowOn } from "../../src/session/display.js";
-import { sceneOf } from "../../src/session/scene.js";
 import { generateMap } from "../../src/suite/generate/generate-map.js";
-import { WORLDS } from "../../src/voxel/worlds.js";
-import { Board } from "../../src/world/board.js";
+import { windowOn } from "../../src/trace/display.js";
+import { sceneOf } from "../../src/trace/scene.js";
+import { Board } from "../../src/worlds/board.js";
+import { WORLDS } from "../../src/worlds/registry.js";
 
 const side = fc.integer({ min: 1, max: 20 });
 const walks = fc.record({

@@ -1,6 +1,6 @@
 // Small agents with one flaw each. Each makes a function from a game to its next action.
 import seedrandom from "seedrandom";
-import { castRays } from "../../src/voxel/sight.js";
+import { castRays } from "../../src/worlds/voxel/sight.js";
 
 /** The first action of a shortest path to the nearest pose that is wanted, if there is one. */
 function towards({ next, here }, isWanted) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { loadArt } from "../../src/voxel/render/art.js";
-import { spell } from "../../src/voxel/render/font.js";
+import { loadArt } from "../../src/worlds/voxel/render/art.js";
+import { spell } from "../../src/worlds/voxel/render/font.js";
 import { changedColumns, crowdedField, fieldWith, pictureOf, runs, withCell } from "./support.js";
 
 /** Whether the picture holds this text on one line, dot for dot, on the dark plate of a label or the bar. */

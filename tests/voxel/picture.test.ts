@@ -4,9 +4,9 @@ import fc from "fast-check";
 import { decode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { loadSuite } from "../../src/suite/read-suite.js";
-import { loadArt } from "../../src/voxel/render/art.js";
-import { renderFrame } from "../../src/voxel/render/frame.js";
-import { encodePng } from "../../src/voxel/render/png.js";
+import { encodePng } from "../../src/worlds/png.js";
+import { loadArt } from "../../src/worlds/voxel/render/art.js";
+import { renderFrame } from "../../src/worlds/voxel/render/frame.js";
 import { nearestTarget } from "./agents.js";
 import { cellKey, isOpenOn, scorePlainly, trace } from "./plain-scorer.js";
 import {

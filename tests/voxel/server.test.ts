@@ -1,7 +1,7 @@
 import { decode } from "fast-png";
 import { countTokens } from "gpt-tokenizer";
 import { expect, test } from "vitest";
-import { encodePng } from "../../src/voxel/render/png.js";
+import { encodePng } from "../../src/worlds/png.js";
 import { forage } from "../support/cli.js";
 import { serve } from "../support/client.js";
 import { logsIn, recordsOf } from "../support/files.js";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import seedrandom from "seedrandom";
 import { parseMap } from "../../src/suite/parse-map.js";
-import { renderFrame } from "../../src/voxel/render/frame.js";
-import { VOXEL } from "../../src/voxel/voxel.js";
-import { Board } from "../../src/world/board.js";
-import { budgetFor } from "../../src/world/budget.js";
-import { actionOf } from "../../src/world/game.js";
+import { Board } from "../../src/worlds/board.js";
+import { budgetFor } from "../../src/worlds/budget.js";
+import { actionOf } from "../../src/worlds/game.js";
+import { renderFrame } from "../../src/worlds/voxel/render/frame.js";
+import { VOXEL } from "../../src/worlds/voxel/voxel.js";
 import { ACTIONS, isOpenOn } from "./plain-scorer.js";
 
 /** FORAGE_SOAK=20 runs each property twenty times as often. */

@@ -5,7 +5,7 @@ import { quote } from "../../common/text.js";
 import type { Agent, AgentFlags } from "../agent.js";
 import { limitsOf } from "../limits.js";
 import { PROMPT_VERSION } from "../process/prompt.js";
-import { Stage } from "../process/stage.js";
+import { ScratchFolder } from "../process/scratch-folder.js";
 import { claude } from "./claude.js";
 import { codex } from "./codex.js";
 import { gemini } from "./gemini.js";
@@ -48,15 +48,16 @@ export function createAssistant(nameAndModel: string, flags: AgentFlags): Agent 
     },
     // Its conversation went with its scratch folder.
     afterInterruption: "restart",
-    check: () => Stage.use((stage) => check(assistant, stage)),
-    play: (seat, signal) => Stage.use((stage) => playEpisode(assistant, seat, stage, signal)),
+    check: () => ScratchFolder.use((scratch) => check(assistant, scratch)),
+    play: (context, signal) =>
+      ScratchFolder.use((scratch) => playEpisode(assistant, context, scratch, signal)),
     review: (logDir, session) => review(assistant, logDir, session),
   };
 }
 
-async function check(assistant: Assistant, stage: Stage): Promise<void> {
+async function check(assistant: Assistant, scratch: ScratchFolder): Promise<void> {
   const { name, program, model } = assistant;
-  await versionOf(assistant, stage);
-  if (await program.lacksLogin(stage, model))
+  await versionOf(assistant, scratch);
+  if (await program.lacksLogin(scratch, model))
     throw new InputError(`${name} is not logged in. ${program.loginAdvice}`);
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Usage } from "../../log/records.js";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { objectIn } from "../process/transcript.js";
-import { type Account, tokens } from "./account.js";
+import { type OutputSummary, tokens } from "./output-summary.js";
 import { type Event, type Program, printModeArgs, SERVER_START_SECONDS } from "./program.js";
 import { hasVariable, only, readSettings, type Settings } from "./user-settings.js";
 
@@ -25,23 +25,23 @@ export const claude: Program = {
   loginAdvice: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
   toolPrefix: `mcp__${SERVER_NAME}__`,
 
-  async lacksLogin(stage) {
+  async lacksLogin(scratch) {
     const { env, apiKeyHelper } = userSettings();
     if (hasVariable(LOGIN_VARIABLES) || apiKeyHelper || Object.keys(only(env, LOGIN_VARIABLES)).length > 0) {
       return false;
     }
-    const { stdout } = await stage.ask({ command: "claude", args: ["auth", "status"] });
+    const { stdout } = await scratch.ask({ command: "claude", args: ["auth", "status"] });
     return objectIn(stdout)?.loggedIn === false;
   },
 
-  async prepare({ stage, server, model, allowTools }) {
+  async prepare({ scratch, server, model, allowTools }) {
     const carried = userSettings();
     // Variables in the settings win over those of the process.
     const settings = { ...carried, env: { ...carried.env, ...ISOLATION } };
     const flags = [
       ["--output-format", "stream-json", "--verbose"],
-      ["--mcp-config", stage.write("mcp.json", mcpServersOf(server)), "--strict-mcp-config"],
-      ["--setting-sources", "", "--settings", stage.write("settings.json", settings)],
+      ["--mcp-config", scratch.write("mcp.json", mcpServersOf(server)), "--strict-mcp-config"],
+      ["--setting-sources", "", "--settings", scratch.write("settings.json", settings)],
       ["--disable-slash-commands", "--permission-mode", "dontAsk"],
       ["--allowedTools", `mcp__${SERVER_NAME}${allowTools ? `,${OWN_TOOLS}` : ""}`],
       allowTools ? [] : ["--tools", ""],
@@ -55,11 +55,11 @@ export const claude: Program = {
     };
   },
 
-  readEvent(event, account) {
-    if (event.subtype === "init") account.played(event.session_id, event.model);
-    else if (event.subtype === "api_retry") account.failed(event.error, event.error_status);
-    else if (event.type === "result") readResult(event, account);
-    else if (event.message) readMessage(event.message, account);
+  readEvent(event, summary) {
+    if (event.subtype === "init") summary.played(event.session_id, event.model);
+    else if (event.subtype === "api_retry") summary.failed(event.error, event.error_status);
+    else if (event.type === "result") readResult(event, summary);
+    else if (event.message) readMessage(event.message, summary);
   },
 };
 
@@ -69,19 +69,19 @@ function userSettings(): Settings {
 }
 
 // A sub-agent's messages come in the same stream, and are read alike.
-function readMessage({ id, content, usage }: Event, account: Account): void {
-  if (usage) account.responded(tokensOf(usage), id);
+function readMessage({ id, content, usage }: Event, summary: OutputSummary): void {
+  if (usage) summary.responded(tokensOf(usage), id);
   for (const block of Array.isArray(content) ? content : []) {
-    if (/tool_use$/.test(block?.type)) account.called(block.name, block.id);
-    else if (block?.is_error) account.refused(block.tool_use_id);
+    if (/tool_use$/.test(block?.type)) summary.called(block.name, block.id);
+    else if (block?.is_error) summary.refused(block.tool_use_id);
   }
 }
 
-function readResult(event: Event, account: Account): void {
-  account.played(event.session_id);
-  if (event.usage) account.totalled(tokensOf(event.usage));
-  if (event.is_error) account.failed(event.result ?? event.errors ?? event.subtype, event.api_error_status);
-  else account.recovered();
+function readResult(event: Event, summary: OutputSummary): void {
+  summary.played(event.session_id);
+  if (event.usage) summary.totalled(tokensOf(event.usage));
+  if (event.is_error) summary.failed(event.result ?? event.errors ?? event.subtype, event.api_error_status);
+  else summary.recovered();
 }
 
 function tokensOf(usage: Event): Usage {

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { isObject } from "../../common/json.js";
-import type { Stage } from "../process/stage.js";
+import type { ScratchFolder } from "../process/scratch-folder.js";
 import { linkFiles, only, readSettings, type Settings } from "./user-settings.js";
 
 const CARRIED =
@@ -30,16 +30,19 @@ export function userConfig(): Settings {
  * There it also forgives a setting that its version does not know, which as a flag it refuses.
  * A login in the system's keyring is filed under the home's path, though, and then only the real one will do.
  */
-export function prepareHome(stage: Stage, config: Settings): { env: NodeJS.ProcessEnv; flags: string[] } {
+export function prepareHome(
+  scratch: ScratchFolder,
+  config: Settings,
+): { env: NodeJS.ProcessEnv; flags: string[] } {
   const hasLoginFile = userHas("auth.json");
   const hasProvider = Boolean(config.model_provider || config.openai_base_url);
   if (!hasLoginFile && !config.model_provider && /keyring|auto/.test(config.cli_auth_credentials_store)) {
     return { env: {}, flags: ["--ignore-user-config", ...asFlags({ ...config, model_providers: {} })] };
   }
-  const home = stage.dir("home");
+  const home = scratch.dir("home");
   linkFiles(userHome(), home, ["auth.json", ".env"]);
   const key = process.env.CODEX_API_KEY || (hasLoginFile ? undefined : process.env.OPENAI_API_KEY);
-  stage.write(
+  scratch.write(
     "home/config.toml",
     toToml({ ...config, ...(!hasProvider && providerFromVariables(Boolean(key))) }),
   );

@@ -1,10 +1,10 @@
 import type { Usage } from "../../log/records.js";
 import { SERVER_NAME } from "../../mcp/config/server-command.js";
 import { objectIn } from "../process/transcript.js";
-import { type Account, tokens } from "./account.js";
 import { asFlags, prepareHome, userConfig, userHas } from "./codex-home.js";
+import { type OutputSummary, tokens } from "./output-summary.js";
 import { recordsUnder } from "./own-records.js";
-import { type Event, type Program, type Request, SERVER_START_SECONDS } from "./program.js";
+import { type Event, type LaunchOptions, type Program, SERVER_START_SECONDS } from "./program.js";
 import { hasVariable } from "./user-settings.js";
 
 const LOGIN_VARIABLES = /^(OPENAI_(API_KEY|BASE_URL)|CODEX_(API_KEY|ACCESS_TOKEN))$/;
@@ -49,18 +49,18 @@ export const codex: Program = {
   loginAdvice: 'Run "codex login", or set CODEX_API_KEY.',
   toolPrefix: `mcp__${SERVER_NAME}__`,
 
-  async lacksLogin(stage) {
+  async lacksLogin(scratch) {
     const { model_provider, openai_base_url } = userConfig();
     const hasFile = userHas("auth.json") || userHas(".env");
     if (hasVariable(LOGIN_VARIABLES) || hasFile || model_provider || openai_base_url) return false;
-    const { stdout, stderr } = await stage.ask({ command: "codex", args: ["login", "status"] });
+    const { stdout, stderr } = await scratch.ask({ command: "codex", args: ["login", "status"] });
     return /^not logged in/im.test(stdout + stderr);
   },
 
   async prepare(request) {
-    const { stage, server, model, allowTools } = request;
+    const { scratch, server, model, allowTools } = request;
     const carried = userConfig();
-    const { env, flags: homeFlags } = prepareHome(stage, {
+    const { env, flags: homeFlags } = prepareHome(scratch, {
       ...carried,
       ...(allowTools ? ISOLATED : WITHOUT_TOOLS),
     });
@@ -90,27 +90,27 @@ export const codex: Program = {
     };
   },
 
-  readEvent({ type, thread_id, item, usage, message, error }, account) {
-    if (type === "thread.started") account.played(thread_id);
-    else if (item) readItem(item, account);
-    else if (type === "error" || type === "turn.failed") account.failed(message ?? error?.message);
+  readEvent({ type, thread_id, item, usage, message, error }, summary) {
+    if (type === "thread.started") summary.played(thread_id);
+    else if (item) readItem(item, summary);
+    else if (type === "error" || type === "turn.failed") summary.failed(message ?? error?.message);
     else if (type === "turn.completed") {
-      account.recovered();
+      summary.recovered();
       // The sum runs on through a resumed conversation.
-      if (usage) account.totalled(tokensOf(usage), account.conversation);
+      if (usage) summary.totalled(tokensOf(usage), summary.conversation);
     }
   },
 
-  readError(line, account) {
+  readError(line, summary) {
     const tool = /unsupported (?:custom tool )?call: (\S+)/.exec(line)?.[1];
     if (tool === undefined) return;
-    account.called(tool, line);
-    account.refused(line);
+    summary.called(tool, line);
+    summary.refused(line);
   },
 
-  tokensOnFile(stage) {
+  tokensOnFile(scratch) {
     // A count may be written twice, and the running sum starts again at an overflow.
-    const counts = recordsUnder(stage.path("home", "sessions")).map(({ payload }) => payload?.info);
+    const counts = recordsUnder(scratch.path("home", "sessions")).map(({ payload }) => payload?.info);
     const bySum = new Map(
       counts.map((info) => [JSON.stringify(info?.total_token_usage), info?.last_token_usage]),
     );
@@ -119,22 +119,22 @@ export const codex: Program = {
 };
 
 async function bareCatalog(
-  { stage, signal }: Request,
+  { scratch, signal }: LaunchOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<Record<string, string>> {
-  const { stdout } = await stage.ask({ command: "codex", args: ["debug", "models"], env }, signal);
+  const { stdout } = await scratch.ask({ command: "codex", args: ["debug", "models"], env }, signal);
   const models = objectIn(stdout)?.models;
   // A version with no catalog still has its transcript checked.
   if (!Array.isArray(models) || models.length === 0) return {};
   const catalog = { models: models.map((model) => ({ ...model, ...NO_MODEL_TOOLS })) };
-  return { model_catalog_json: stage.write("models.json", catalog) };
+  return { model_catalog_json: scratch.write("models.json", catalog) };
 }
 
 // Every item but speech is a tool's doing, so a kind that a later version adds is not overlooked.
-function readItem({ id, type, server, tool }: Event, account: Account): void {
+function readItem({ id, type, server, tool }: Event, summary: OutputSummary): void {
   if (SPEECH.has(type)) return;
-  if (type !== "mcp_tool_call") account.called(type, id);
-  else account.called(/mcp_resource/.test(tool) ? tool : `mcp__${server}__${tool}`, id);
+  if (type !== "mcp_tool_call") summary.called(type, id);
+  else summary.called(/mcp_resource/.test(tool) ? tool : `mcp__${server}__${tool}`, id);
 }
 
 function tokensOf({ input_tokens, cached_input_tokens, output_tokens }: Event): Usage {

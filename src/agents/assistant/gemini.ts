@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
-import { type Account, tokens } from "./account.js";
+import { type OutputSummary, tokens } from "./output-summary.js";
 import { recordsUnder } from "./own-records.js";
 import { type Event, type Program, printModeArgs } from "./program.js";
 import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
@@ -32,12 +32,12 @@ export const gemini: Program = {
     );
   },
 
-  async prepare({ stage, server, model, allowTools }) {
+  async prepare({ scratch, server, model, allowTools }) {
     const user = userSettings();
     const carried = only(user, /^(privacy|billing|modelConfigs)$/);
     // Given a base URL and no choice of login, it picks one that it then refuses.
     const needsChoice = process.env.GOOGLE_GEMINI_BASE_URL && !hasVariable(/^GOOGLE_GENAI_USE_/);
-    stage.write("home/.gemini/settings.json", {
+    scratch.write("home/.gemini/settings.json", {
       ...carried,
       ...mcpServersOf({ ...server, trust: true }),
       security: { auth: { ...(needsChoice && { selectedType: "gemini-api-key" }), ...user.security?.auth } },
@@ -47,8 +47,8 @@ export const gemini: Program = {
       ...(!allowTools && { tools: { core: [`${TOOL_PREFIX}*`] }, experimental: { enableAgents: false } }),
       skills: { enabled: false },
     });
-    linkFiles(inHome(".gemini"), stage.dir("home", ".gemini"), LOGIN_FILES);
-    linkFiles(inHome(), stage.dir("home"), [".env"]);
+    linkFiles(inHome(".gemini"), scratch.dir("home", ".gemini"), LOGIN_FILES);
+    linkFiles(inHome(), scratch.dir("home"), [".env"]);
     const flags = [
       ["--output-format", "stream-json", "--allowed-mcp-server-names", SERVER_NAME],
       allowTools ? ["--approval-mode", "yolo"] : [],
@@ -56,31 +56,31 @@ export const gemini: Program = {
     ].flat();
     return {
       carried,
-      env: { GEMINI_CLI_HOME: stage.dir("home"), GEMINI_CLI_TRUST_WORKSPACE: "true" },
+      env: { GEMINI_CLI_HOME: scratch.dir("home"), GEMINI_CLI_TRUST_WORKSPACE: "true" },
       args: printModeArgs(flags),
     };
   },
 
-  readEvent(event, account) {
-    if (event.type === "init") account.played(event.session_id);
-    else if (event.type === "tool_use") account.called(event.tool_name, event.tool_id);
-    else if (event.type === "tool_result" && event.status === "error") account.refused(event.tool_id);
-    else if (event.type === "result") readResult(event, account);
+  readEvent(event, summary) {
+    if (event.type === "init") summary.played(event.session_id);
+    else if (event.type === "tool_use") summary.called(event.tool_name, event.tool_id);
+    else if (event.type === "tool_result" && event.status === "error") summary.refused(event.tool_id);
+    else if (event.type === "result") readResult(event, summary);
   },
 
-  readError(line, account) {
+  readError(line, summary) {
     const status = /^Attempt \d+ failed(?: with status (\d+))?/.exec(line);
     const missing = /^Error when talking to Gemini API.*(ModelNotFoundError.*)/.exec(line)?.[1];
-    if (status) account.failed(line, Number(status[1] ?? 503));
-    else if (missing) account.failed(missing);
+    if (status) summary.failed(line, Number(status[1] ?? 503));
+    else if (missing) summary.failed(missing);
   },
 
   // It exits with the HTTP status, of which POSIX keeps one byte.
   httpStatusOf: (exitStatus) => [401, 403, 429].find((status) => status % 256 === exitStatus % 256),
 
-  tokensOnFile(stage) {
+  tokensOnFile(scratch) {
     // A message is written again each time that it changes.
-    const messages = recordsUnder(stage.path("home", ".gemini", "tmp")).filter((record) => record.tokens);
+    const messages = recordsUnder(scratch.path("home", ".gemini", "tmp")).filter((record) => record.tokens);
     return [...new Map(messages.map((message) => [message.id, message.tokens])).values()].map(
       ({ input, cached, output, thoughts }) => tokens([input], [cached], [output, thoughts]),
     );
@@ -95,15 +95,15 @@ function userSettings(): Settings {
   return readSettings(inHome(".gemini", "settings.json"));
 }
 
-function readResult({ status, error, stats }: Event, account: Account): void {
-  if (status !== "error") account.recovered();
+function readResult({ status, error, stats }: Event, summary: OutputSummary): void {
+  if (status !== "error") summary.recovered();
   // Only stderr tells an unknown model from any other error.
-  else if (account.trouble?.kind !== "unknown_model") account.failed(error?.message ?? "It gave no reason.");
+  else if (summary.trouble?.kind !== "unknown_model") summary.failed(error?.message ?? "It gave no reason.");
   if (!stats) return;
   for (const [model, used] of Object.entries<Event>(stats.models ?? {})) {
-    if (used?.total_tokens > 0) account.played(undefined, model);
+    if (used?.total_tokens > 0) summary.played(undefined, model);
   }
   // Only the total includes the reasoning.
   const output = Math.max(stats.output_tokens ?? 0, stats.total_tokens - stats.input_tokens || 0);
-  account.totalled(tokens([stats.input_tokens], [stats.cached], [output]));
+  summary.totalled(tokens([stats.input_tokens], [stats.cached], [output]));
 }

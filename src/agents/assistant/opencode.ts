@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isObject } from "../../common/json.js";
+import { mapStrings } from "../../common/secrets.js";
 import { opencodeServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
-import type { Stage } from "../process/stage.js";
-import { mapStrings } from "../secrets.js";
-import { type Account, tokens } from "./account.js";
+import type { ScratchFolder } from "../process/scratch-folder.js";
+import { type OutputSummary, tokens } from "./output-summary.js";
 import { type Event, type Program, SERVER_START_SECONDS } from "./program.js";
 import { only, parseSettings, readSettings, type Settings } from "./user-settings.js";
 
@@ -19,19 +19,19 @@ export const opencode: Program = {
   toolPrefix: `${SERVER_NAME}_`,
 
   // It lists only the providers that it can use. With none named, it has models that need no login.
-  async lacksLogin(stage, model) {
+  async lacksLogin(scratch, model) {
     const config = userConfig();
     const [provider] = String(model ?? config.model ?? "").split("/");
     if (!provider || config.provider?.[provider]) return false;
-    const { stderr } = await stage.ask({
+    const { stderr } = await scratch.ask({
       command: "opencode",
       args: ["models", provider],
-      env: isolated(stage, config),
+      env: isolated(scratch, config),
     });
     return stderr.includes("Provider not found");
   },
 
-  async prepare({ stage, server, model, allowTools }) {
+  async prepare({ scratch, server, model, allowTools }) {
     const carried = userConfig();
     const permission = {
       "*": allowTools ? "allow" : "deny",
@@ -51,7 +51,7 @@ export const opencode: Program = {
     ].flat();
     return {
       carried,
-      env: isolated(stage, config),
+      env: isolated(scratch, config),
       args: (prompt, conversation) => [
         "run",
         ...flags,
@@ -61,28 +61,28 @@ export const opencode: Program = {
     };
   },
 
-  readEvent({ type, sessionID, part, error }, account) {
-    account.played(sessionID);
-    if (type === "error") readFailure(error ?? {}, account);
+  readEvent({ type, sessionID, part, error }, summary) {
+    summary.played(sessionID);
+    if (type === "error") readFailure(error ?? {}, summary);
     else if (type === "tool_use" && part) {
-      account.called(part.tool, part.callID);
-      if (part.state?.status === "error") account.refused(part.callID);
-    } else if (type === "step_finish" && part) readStep(part, account);
+      summary.called(part.tool, part.callID);
+      if (part.state?.status === "error") summary.refused(part.callID);
+    } else if (type === "step_finish" && part) readStep(part, summary);
   },
 
-  readError(line, account) {
+  readError(line, summary) {
     const refusal = /Provider(ModelNotFound|Auth)Error[^"]*/.exec(line)?.[0];
-    if (refusal) account.failed(refusal);
-    else if (line.includes("stream error") && !account.trouble)
-      account.failed(line.replace(/^.*?error\.error=/, ""), 503);
+    if (refusal) summary.failed(refusal);
+    else if (line.includes("stream error") && !summary.trouble)
+      summary.failed(line.replace(/^.*?error\.error=/, ""), 503);
   },
 };
 
-function isolated(stage: Stage, config: Settings): NodeJS.ProcessEnv {
+function isolated(scratch: ScratchFolder, config: Settings): NodeJS.ProcessEnv {
   return {
-    XDG_CONFIG_HOME: stage.dir("config"),
+    XDG_CONFIG_HOME: scratch.dir("config"),
     // Several that make one new database at once lock each other out. An old one may hold a login.
-    ...(!hasDatabase() && { OPENCODE_DB: stage.path("opencode.db") }),
+    ...(!hasDatabase() && { OPENCODE_DB: scratch.path("opencode.db") }),
     OPENCODE_CONFIG: undefined,
     OPENCODE_CONFIG_DIR: undefined,
     OPENCODE_PERMISSION: undefined,
@@ -99,19 +99,19 @@ function hasDatabase(): boolean {
   return Boolean(OPENCODE_DB) || existsSync(join(data, "opencode", "opencode.db"));
 }
 
-function readFailure({ name, data }: Event, account: Account): void {
+function readFailure({ name, data }: Event, summary: OutputSummary): void {
   // Of an unknown error, its log has said more.
-  if (name !== "UnknownError" || !account.trouble)
-    account.failed(`${name}: ${data?.message}`, data?.statusCode);
+  if (name !== "UnknownError" || !summary.trouble)
+    summary.failed(`${name}: ${data?.message}`, data?.statusCode);
 }
 
-function readStep({ id, reason, tokens: used }: Event, account: Account): void {
+function readStep({ id, reason, tokens: used }: Event, summary: OutputSummary): void {
   const { input, output, reasoning, cache } = used ?? {};
   if (used)
-    account.totalled(tokens([input, cache?.read, cache?.write], [cache?.read], [output, reasoning]), id);
-  if (reason === "length") account.failed("The answer reached max_output_tokens.");
+    summary.totalled(tokens([input, cache?.read, cache?.write], [cache?.read], [output, reasoning]), id);
+  if (reason === "length") summary.failed("The answer reached max_output_tokens.");
   // After an overflow it sums the conversation up and tries again, without end. That summary is no recovery.
-  else if (account.trouble?.kind !== "context_overflow") account.recovered();
+  else if (summary.trouble?.kind !== "context_overflow") summary.recovered();
 }
 
 /** The user's providers and choice of model, from wherever opencode would take them, in its order. */

@@ -1,11 +1,11 @@
 import { InputError } from "../../common/errors.js";
 import { counted } from "../../common/text.js";
 import type { Ending } from "../../log/records.js";
-import { Handover } from "../process/handover.js";
+import type { EpisodeContext } from "../episode-context.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
-import type { Exit, Stage } from "../process/stage.js";
-import type { Seat } from "../seat.js";
-import { Account } from "./account.js";
+import type { Exit, ScratchFolder } from "../process/scratch-folder.js";
+import { Supervisor } from "../process/supervisor.js";
+import { OutputSummary } from "./output-summary.js";
 import type { Assistant, Preparation } from "./program.js";
 import { taintOf, takeIn } from "./review.js";
 import { type Trouble, troubleOf } from "./trouble.js";
@@ -17,9 +17,9 @@ const HOPELESS_AFTER = 3;
 const versions = new Map<string, string>();
 
 /** Throws if the program is missing. */
-export async function versionOf({ name, program }: Assistant, stage: Stage): Promise<string> {
+export async function versionOf({ name, program }: Assistant, scratch: ScratchFolder): Promise<string> {
   if (versions.has(name)) return versions.get(name)!;
-  const { error, stdout } = await stage.ask({ command: name, args: ["--version"] });
+  const { error, stdout } = await scratch.ask({ command: name, args: ["--version"] });
   if (error !== undefined) {
     throw new InputError(
       `${name} cannot be started: ${error}. Install it with "npm install -g ${program.npmPackage}", or add its folder to PATH.`,
@@ -32,97 +32,103 @@ export async function versionOf({ name, program }: Assistant, stage: Stage): Pro
 
 export async function playEpisode(
   assistant: Assistant,
-  seat: Seat,
-  stage: Stage,
+  context: EpisodeContext,
+  scratch: ScratchFolder,
   signal: AbortSignal,
 ): Promise<Ending> {
   const { name, program, model, allowTools, limits } = assistant;
-  const version = await versionOf(assistant, stage);
-  const handover = new Handover(seat, stage, limits, signal);
-  const preparation = await program.prepare({ stage, server: handover.server, model, allowTools, signal });
-  handover.begin({ program: name, version }, preparation.carried);
+  const version = await versionOf(assistant, scratch);
+  const supervisor = new Supervisor(context, scratch, limits, signal);
+  const preparation = await program.prepare({
+    scratch,
+    server: supervisor.server,
+    model,
+    allowTools,
+    signal,
+  });
+  supervisor.begin({ program: name, version }, preparation.carried);
 
-  const conversation = new Conversation(assistant, stage, handover, preparation);
-  const { account } = conversation;
+  const conversation = new Conversation(assistant, scratch, supervisor, preparation);
+  const { summary } = conversation;
   try {
     return await conversation.hold();
   } finally {
-    await handover.takeBack();
-    for (const usage of program.tokensOnFile?.(stage) ?? []) account.responded(usage);
-    if (account.usage) seat.spend(account.usage);
-    const shown = (names: Iterable<string>): string[] => [...names].map((text) => handover.shown(text));
-    const [models, tools] = [shown(account.models), shown(account.foreignTools)];
-    seat.note({ program: name, version, models, nudges: conversation.nudges, other_tools: tools });
+    await supervisor.takeBack();
+    for (const usage of program.tokensOnFile?.(scratch) ?? []) summary.responded(usage);
+    if (summary.usage) context.spend(summary.usage);
+    const shown = (names: Iterable<string>): string[] => [...names].map((text) => supervisor.shown(text));
+    const [models, tools] = [shown(summary.models), shown(summary.foreignTools)];
+    context.note({ program: name, version, models, nudges: conversation.nudges, other_tools: tools });
   }
 }
 
 /** One conversation with an assistant. Each prompt is a process of its own. */
 class Conversation {
-  readonly account: Account;
+  readonly summary: OutputSummary;
   nudges = 0;
   /** The trouble as it stood when the program ended or was stopped. What it says on being killed is no evidence. */
   private trouble: Trouble | undefined;
 
   constructor(
     private readonly assistant: Assistant,
-    private readonly stage: Stage,
-    private readonly handover: Handover,
+    private readonly scratch: ScratchFolder,
+    private readonly supervisor: Supervisor,
     private readonly preparation: Preparation,
   ) {
-    this.account = new Account(assistant.program.toolPrefix);
+    this.summary = new OutputSummary(assistant.program.toolPrefix);
   }
 
   async hold(): Promise<Ending> {
     for (; ; this.nudges++) {
       const ending = this.endingAfter(await this.say(this.nudges === 0 ? OPENING : NUDGE));
       if (ending) return ending;
-      if (this.nudges === this.assistant.nudges || this.account.conversation === undefined) {
+      if (this.nudges === this.assistant.nudges || this.summary.conversation === undefined) {
         return { reason: "stopped_early", detail: `It was told ${counted(this.nudges, "time")} to go on.` };
       }
     }
   }
 
   private say(prompt: string): Promise<Exit> {
-    const { assistant, account, handover, preparation, stage } = this;
-    const temporary = stage.dir("tmp");
+    const { assistant, summary, supervisor, preparation, scratch } = this;
+    const temporary = scratch.dir("tmp");
     const launch = {
       command: assistant.name,
-      args: preparation.args(prompt, account.conversation),
-      cwd: stage.dir("work"),
+      args: preparation.args(prompt, summary.conversation),
+      cwd: scratch.dir("work"),
       env: { ...preparation.env, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     };
-    return handover.run(launch, prompt, (output) => {
-      takeIn(assistant.program, output, account);
-      if (handover.stopped) return;
-      this.trouble = account.trouble;
+    return supervisor.run(launch, prompt, (output) => {
+      takeIn(assistant.program, output, summary);
+      if (supervisor.stopped) return;
+      this.trouble = summary.trouble;
       const kind = this.trouble?.kind ?? "";
-      if (HOPELESS.has(kind) && account.repeats >= HOPELESS_AFTER) handover.stop({ reason: kind });
+      if (HOPELESS.has(kind) && summary.repeats >= HOPELESS_AFTER) supervisor.stop({ reason: kind });
     });
   }
 
   /** Undefined when it merely stopped talking. */
   private endingAfter(exit: Exit): Ending | undefined {
-    const { assistant, account, handover, trouble } = this;
-    const taint = taintOf(assistant, account);
-    if (taint) return { ...taint, detail: handover.shown(taint.detail!) };
-    if (handover.settled) return handover.settled;
-    if (handover.stopped?.fault) return handover.stopped;
+    const { assistant, summary, supervisor, trouble } = this;
+    const taint = taintOf(assistant, summary);
+    if (taint) return { ...taint, detail: supervisor.shown(taint.detail!) };
+    if (supervisor.settled) return supervisor.settled;
+    if (supervisor.stopped?.fault) return supervisor.stopped;
     // A timeout while the provider is failing is the provider's doing, so trouble comes first.
     if (trouble) {
       const status = assistant.program.httpStatusOf?.(exit.code ?? 0);
       return this.endingFor(status ? troubleOf(trouble.message, status) : trouble);
     }
-    if (handover.stopped) return handover.stopped;
-    const fault = handover.faultOf(assistant.name, exit);
+    if (supervisor.stopped) return supervisor.stopped;
+    const fault = supervisor.faultOf(assistant.name, exit);
     // A login that is refused at the very start is told on stderr alone.
-    const complaint = troubleOf(handover.lastWords);
+    const complaint = troubleOf(supervisor.lastWords);
     if (fault?.reason === "crashed" && complaint.kind === "bad_key") return this.endingFor(complaint);
     return fault;
   }
 
   private endingFor({ kind, message }: Trouble): Ending {
     const { name, program } = this.assistant;
-    const detail = this.handover.shown(message);
+    const detail = this.supervisor.shown(message);
     if (kind === "bad_key")
       throw new InputError(`${name}'s login or key was refused (${detail}). ${program.loginAdvice}`);
     if (kind === "unknown_model") {

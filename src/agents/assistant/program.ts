@@ -1,15 +1,15 @@
 import type { Usage } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { Limits } from "../limits.js";
-import type { Stage } from "../process/stage.js";
-import type { Account } from "./account.js";
+import type { ScratchFolder } from "../process/scratch-folder.js";
+import type { OutputSummary } from "./output-summary.js";
 
 /** A busy machine can be slow to start the server, and an assistant that gives up on it plays with no tools. */
 export const SERVER_START_SECONDS = 120;
 
 /** What one episode asks of an assistant. */
-export interface Request {
-  stage: Stage;
+export interface LaunchOptions {
+  scratch: ScratchFolder;
   server: ServerCommand;
   /** Undefined leaves the choice to the assistant. */
   model: string | undefined;
@@ -48,19 +48,19 @@ export interface Program {
   /** What it puts in front of the names of forage's tools. */
   toolPrefix: string;
   /** True only when it is certain. */
-  lacksLogin(stage: Stage, model: string | undefined): Promise<boolean>;
-  prepare(request: Request): Promise<Preparation>;
-  readEvent(event: Event, account: Account): void;
+  lacksLogin(scratch: ScratchFolder, model: string | undefined): Promise<boolean>;
+  prepare(request: LaunchOptions): Promise<Preparation>;
+  readEvent(event: Event, summary: OutputSummary): void;
   /** For what it tells only on stderr. */
-  readError?(line: string, account: Account): void;
+  readError?(line: string, summary: OutputSummary): void;
   /** For one that tells why a request failed only by its exit status: that request's HTTP status. */
   httpStatusOf?(exitStatus: number): number | undefined;
   /** For one that prints its tokens only at a clean end: each response's, from its own files. */
-  tokensOnFile?(stage: Stage): Usage[];
+  tokensOnFile?(scratch: ScratchFolder): Usage[];
 }
 
 /** A program under the flags of a run. */
-export interface Assistant extends Pick<Request, "model" | "allowTools"> {
+export interface Assistant extends Pick<LaunchOptions, "model" | "allowTools"> {
   name: string;
   program: Program;
   /** How many times it is told to go on. */

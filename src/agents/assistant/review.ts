@@ -2,20 +2,20 @@ import { InputError } from "../../common/errors.js";
 import { listed, quote } from "../../common/text.js";
 import { logPath } from "../../log/location.js";
 import { type Ending, INTERRUPTED } from "../../log/records.js";
+import { transcriptPathOf } from "../episode-context.js";
 import { settledIn } from "../process/call-count.js";
 import { type Output, readOutput } from "../process/transcript.js";
-import { transcriptPathOf } from "../seat.js";
-import { Account } from "./account.js";
+import { OutputSummary } from "./output-summary.js";
 import type { Assistant, Program } from "./program.js";
 
 const MOST_TOOLS_NAMED = 5;
 
-export function takeIn(program: Program, output: Output, account: Account): void {
-  if (output.type === "event") program.readEvent(output.event, account);
-  else if (output.type === "stderr") program.readError?.(output.text, account);
+export function takeIn(program: Program, output: Output, summary: OutputSummary): void {
+  if (output.type === "event") program.readEvent(output.event, summary);
+  else if (output.type === "stderr") program.readError?.(output.text, summary);
 }
 
-export function taintOf({ allowTools }: Assistant, { foreignTools }: Account): Ending | undefined {
+export function taintOf({ allowTools }: Assistant, { foreignTools }: OutputSummary): Ending | undefined {
   if (allowTools || foreignTools.length === 0) return undefined;
   const names = foreignTools.slice(0, MOST_TOOLS_NAMED).map(quote);
   return { reason: "tainted", detail: `It called ${listed(names, "and")}.` };
@@ -24,13 +24,13 @@ export function taintOf({ allowTools }: Assistant, { foreignTools }: Account): E
 /** Judges an episode from its log and transcript, as its runner would have done had it lived. */
 export function review(assistant: Assistant, logDir: string, session: string): Ending | undefined {
   const settled = settledIn(logPath(logDir, session), assistant.limits);
-  const account = new Account(assistant.program.toolPrefix);
+  const summary = new OutputSummary(assistant.program.toolPrefix);
   try {
     for (const output of readOutput(transcriptPathOf(logDir, session)))
-      takeIn(assistant.program, output, account);
+      takeIn(assistant.program, output, summary);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return settled && { ...INTERRUPTED, detail: error.message };
   }
-  return taintOf(assistant, account) ?? settled;
+  return taintOf(assistant, summary) ?? settled;
 }

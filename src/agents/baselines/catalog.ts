@@ -2,7 +2,7 @@ import { InputError } from "../../common/errors.js";
 import { decimalNumber, wholeNumber } from "../../common/number.js";
 import { didYouMean, listed, quote } from "../../common/text.js";
 import type { Random } from "../../suite/generate/random.js";
-import type { WorldName } from "../../world/game.js";
+import type { WorldName } from "../../worlds/game.js";
 import { balancedUtility, dependencyGreedy, randomRevisit } from "./committing.js";
 import { goalRevisit } from "./goal-revisit.js";
 import { onlinePlanner, sweepThenExploit } from "./planner.js";

@@ -1,7 +1,7 @@
 import type { Random } from "../../suite/generate/random.js";
-import { DX, DY } from "../../world/grid-knowledge.js";
-import { type Knowledge, NOWHERE } from "../../world/knowledge.js";
-import type { KnownTask } from "../../world/task-knowledge.js";
+import { DX, DY } from "../../worlds/grid/grid-knowledge.js";
+import { type Knowledge, NOWHERE } from "../../worlds/knowledge.js";
+import type { KnownTask } from "../../worlds/task-knowledge.js";
 import type { Policy } from "./policy.js";
 import { best, type Rank, readyRoutes, unlocksOf } from "./ranking.js";
 import { findRoutes, forEachMove, frontierRevisit, type Route, towardsCell, towardsPlace } from "./routes.js";

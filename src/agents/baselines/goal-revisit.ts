@@ -1,5 +1,5 @@
-import type { Knowledge } from "../../world/knowledge.js";
-import type { TaskKnowledge } from "../../world/task-knowledge.js";
+import type { Knowledge } from "../../worlds/knowledge.js";
+import type { TaskKnowledge } from "../../worlds/task-knowledge.js";
 import { best, readyRoutes } from "./ranking.js";
 import { findRoutes, frontierRevisit } from "./routes.js";
 

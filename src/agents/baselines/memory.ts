@@ -1,5 +1,5 @@
-import { DIRECTIONS, GridKnowledge } from "../../world/grid-knowledge.js";
-import type { Observation } from "../../world/observation.js";
+import { DIRECTIONS, GridKnowledge } from "../../worlds/grid/grid-knowledge.js";
+import type { Observation } from "../../worlds/observation.js";
 
 /** Knowledge of the grid, built from observations alone: all of them, or only the last `span`. */
 export class GridMemory {

@@ -1,5 +1,5 @@
-import type { Knowledge } from "../../world/knowledge.js";
-import type { KnownTask } from "../../world/task-knowledge.js";
+import type { Knowledge } from "../../worlds/knowledge.js";
+import type { KnownTask } from "../../worlds/task-knowledge.js";
 import type { Policy } from "./policy.js";
 import { forEachMove, frontierRevisit, towardsFrontier } from "./routes.js";
 

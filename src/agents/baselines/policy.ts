@@ -1,5 +1,5 @@
 import type { Random } from "../../suite/generate/random.js";
-import type { Knowledge } from "../../world/knowledge.js";
+import type { Knowledge } from "../../worlds/knowledge.js";
 
 /** Chooses the next action from what is known. It lasts for one episode, and may keep a plan. */
 export type Policy = (knowledge: Knowledge) => number;

@@ -1,6 +1,6 @@
 import { byText } from "../../common/text.js";
-import type { Knowledge } from "../../world/knowledge.js";
-import type { KnownTask } from "../../world/task-knowledge.js";
+import type { Knowledge } from "../../worlds/knowledge.js";
+import type { KnownTask } from "../../worlds/task-knowledge.js";
 import type { Route } from "./routes.js";
 
 /** Compared item by item, and the least wins. */

@@ -1,5 +1,5 @@
-import { GridKnowledge } from "../../world/grid-knowledge.js";
-import { type Knowledge, NOWHERE } from "../../world/knowledge.js";
+import { GridKnowledge } from "../../worlds/grid/grid-knowledge.js";
+import { type Knowledge, NOWHERE } from "../../worlds/knowledge.js";
 
 /** Left, down, up, right: the order in which the published baselines break ties. */
 const GRID_ORDER = [2, 1, 0, 3];

@@ -6,14 +6,14 @@ import { logPath } from "../../log/location.js";
 import type { Ending } from "../../log/records.js";
 import { mcpServersOf } from "../../mcp/config/server-command.js";
 import type { Agent, AgentFlags } from "../agent.js";
+import type { EpisodeContext } from "../episode-context.js";
 import { type Limits, limitsOf } from "../limits.js";
 import { settledIn } from "../process/call-count.js";
-import { Handover } from "../process/handover.js";
 import { OPENING, PROMPT_VERSION } from "../process/prompt.js";
-import { Stage } from "../process/stage.js";
-import type { Seat } from "../seat.js";
+import { ScratchFolder } from "../process/scratch-folder.js";
+import { Supervisor } from "../process/supervisor.js";
 import { splitCommand } from "./command-line.js";
-import { readReport } from "./report.js";
+import { readSelfReport } from "./self-report.js";
 
 const warned = new Set<string>();
 
@@ -36,7 +36,7 @@ export function createCommandAgent(line: string, flags: AgentFlags): Agent {
           'first, as in "command:python agent.py". A path with spaces needs quotes of its own.',
       );
     },
-    play: (seat, signal) => Stage.use((stage) => play(words, limits, seat, stage, signal)),
+    play: (context, signal) => ScratchFolder.use((scratch) => play(words, limits, context, scratch, signal)),
     review: (logDir, session) => settledIn(logPath(logDir, session), limits),
   };
 }
@@ -44,28 +44,28 @@ export function createCommandAgent(line: string, flags: AgentFlags): Agent {
 async function play(
   [command, ...args]: [string, ...string[]],
   limits: Limits,
-  seat: Seat,
-  stage: Stage,
+  context: EpisodeContext,
+  scratch: ScratchFolder,
   signal: AbortSignal,
 ): Promise<Ending> {
-  const handover = new Handover(seat, stage, limits, signal);
-  handover.begin({ program: command });
+  const supervisor = new Supervisor(context, scratch, limits, signal);
+  supervisor.begin({ program: command });
   const env = {
-    FORAGE_MCP_CONFIG: stage.write("mcp.json", mcpServersOf(handover.server)),
+    FORAGE_MCP_CONFIG: scratch.write("mcp.json", mcpServersOf(supervisor.server)),
     FORAGE_PROMPT: OPENING,
-    FORAGE_REPORT: stage.path("report.jsonl"),
+    FORAGE_REPORT: scratch.path("report.jsonl"),
   };
   // It runs where the user stands, so that relative paths mean what they meant when they were typed.
-  const exit = await handover.run({ command, args, env, cwd: process.cwd() }, OPENING);
-  await handover.takeBack();
+  const exit = await supervisor.run({ command, args, env, cwd: process.cwd() }, OPENING);
+  await supervisor.takeBack();
 
-  const { usage, failure, problem } = readReport(env.FORAGE_REPORT);
-  if (Object.keys(usage).length > 0) seat.spend(usage);
-  if (problem) warnOnce(handover.shown(problem));
-  if (handover.settled) return handover.settled;
+  const { usage, failure, problem } = readSelfReport(env.FORAGE_REPORT);
+  if (Object.keys(usage).length > 0) context.spend(usage);
+  if (problem) warnOnce(supervisor.shown(problem));
+  if (supervisor.settled) return supervisor.settled;
   if (failure) return { reason: failure, detail: "The program reported it." };
   const stoppedEarly = { reason: "stopped_early", detail: "The program ended with the episode open." };
-  return handover.stopped ?? handover.faultOf(command, exit) ?? stoppedEarly;
+  return supervisor.stopped ?? supervisor.faultOf(command, exit) ?? stoppedEarly;
 }
 
 function warnOnce(problem: string): void {

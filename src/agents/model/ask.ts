@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3GenerateResult } from "@ai-sdk/provider";
 import { InputError, JobError } from "../../common/errors.js";
 import { type Ending, INTERRUPTED } from "../../log/records.js";
-import type { Model, Request } from "./model.js";
+import type { Model, ModelRequest } from "./model.js";
 import { type Trouble, troubleOf } from "./trouble.js";
 
 const FIRST_WAIT_MS = { rate_limit: 1000, other: 500 };
@@ -21,7 +21,7 @@ export interface Answer {
 /** Gets one answer, trying again after faults, or says why the episode ends. Throws if the run must stop. */
 export async function ask(
   model: Model,
-  request: Request,
+  request: ModelRequest,
   secondsLeft: number,
   signal: AbortSignal,
 ): Promise<Answer | Ending> {
@@ -43,7 +43,7 @@ export async function ask(
 
 async function askOnce(
   model: Model,
-  request: Request,
+  request: ModelRequest,
   secondsLeft: number,
   signal: AbortSignal,
 ): Promise<Answer | Ending | Trouble> {

@@ -1,8 +1,8 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { Agent, fetch as undiciFetch } from "undici";
 import { InputError } from "../../common/errors.js";
+import { type Hide, hiderOf } from "../../common/secrets.js";
 import { listed } from "../../common/text.js";
-import { type Hide, hiderOf } from "../secrets.js";
 import { patched } from "./extra-body.js";
 import type { ModelOptions } from "./options.js";
 import type { Access, Provider } from "./providers/provider.js";

@@ -7,9 +7,9 @@ import type { ToolResult } from "../../mcp/call-tool.js";
 import { CALL_KEY, createServer } from "../../mcp/server.js";
 import { requestNextBatch } from "../../mcp/tools.js";
 import type { NextBatch } from "../../session/replies.js";
-import { renderFrame } from "../../voxel/render/frame.js";
-import { encodePng } from "../../voxel/render/png.js";
-import type { Seat } from "../seat.js";
+
+import { encodePng } from "../../worlds/png.js";
+import type { EpisodeContext } from "../episode-context.js";
 import type { Result } from "./turn.js";
 
 export const OPENING_KEY = "opening";
@@ -27,11 +27,11 @@ export class GameClient {
   /** PNGs in base64, by step, oldest first. */
   private readonly pictures = new Map<number, string>();
 
-  constructor(private readonly seat: Seat) {}
+  constructor(private readonly context: EpisodeContext) {}
 
   async connect(): Promise<void> {
     const [near, far] = InMemoryTransport.createLinkedPair();
-    await createServer(this.seat.connection).connect(far);
+    await createServer(this.context.connection).connect(far);
     await this.client.connect(near);
   }
 
@@ -63,12 +63,12 @@ export class GameClient {
   }
 
   async call({ name, arguments: given }: GameCall, key: string): Promise<Result> {
-    const { episode } = this.seat;
+    const { episode } = this.context;
     const params = { name, arguments: given as JsonObject, _meta: { [CALL_KEY]: key } };
     const { content, isError } = (await this.client.callTool(params)) as ToolResult;
     const [{ text }, image] = content;
     // The server drops a session whose log it could not write. That is no mistake of the model's.
-    if (isError && this.seat.episode !== episode) throw new JobError(`${this.seat.logDir}: ${text}`);
+    if (isError && this.context.episode !== episode) throw new JobError(`${this.context.logDir}: ${text}`);
     if (isError) return { text, error: true };
     const body = JSON.parse(text);
     const stepped: number | undefined = (body.observations?.at(-1) ?? body).step;
@@ -82,8 +82,9 @@ export class GameClient {
 
   /** The picture that the server sent at a step. After a resume it is drawn again from the log. */
   pictureAt(step: number): string {
+    const { episode } = this.context;
     return (
-      this.pictures.get(step) ?? encodePng(renderFrame(this.seat.episode.gameAt(step))).toString("base64")
+      this.pictures.get(step) ?? encodePng(episode.world.picture!(episode.gameAt(step))).toString("base64")
     );
   }
 }

@@ -7,13 +7,13 @@ export const createModelAgent: AgentFactory = (name, flags, condition) => {
   const load = async (): Promise<Agent["play"]> => {
     const [{ Model }, { playEpisode }] = await Promise.all([import("./model.js"), import("./play.js")]);
     const model = await Model.load(options);
-    return (seat, signal) => playEpisode(model, seat, signal);
+    return (context, signal) => playEpisode(model, context, signal);
   };
   return {
     settings: settingsOf(options, condition),
     // Starting again would favour short, successful episodes.
     afterInterruption: "continue",
     check: async () => void (await load()),
-    play: async (seat, signal) => (await load())(seat, signal),
+    play: async (context, signal) => (await load())(context, signal),
   };
 };

@@ -18,7 +18,7 @@ const PROVIDERS: Record<ProviderName, () => Promise<{ provider: Provider }>> = {
 /** A run makes a model anew for each episode, and must not repeat its warnings. */
 const warned = new Set<string>();
 
-export type Request = Pick<LanguageModelV3CallOptions, "prompt" | "tools">;
+export type ModelRequest = Pick<LanguageModelV3CallOptions, "prompt" | "tools">;
 
 /**
  * A model under one set of options. It calls the AI SDK's provider directly:
@@ -48,7 +48,7 @@ export class Model {
     return `model:${this.options.provider}/${this.options.id}`;
   }
 
-  async generate(request: Request, abortSignal: AbortSignal): Promise<LanguageModelV3GenerateResult> {
+  async generate(request: ModelRequest, abortSignal: AbortSignal): Promise<LanguageModelV3GenerateResult> {
     const { temperature, maxOutputTokens } = this.options;
     const { providerOptions } = this.dialect;
     return this.sdk.doGenerate({ ...request, temperature, maxOutputTokens, providerOptions, abortSignal });

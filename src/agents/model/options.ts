@@ -4,7 +4,7 @@ import { InputError } from "../../common/errors.js";
 import type { JsonObject } from "../../common/json.js";
 import { decimalNumber, wholeNumber } from "../../common/number.js";
 import { quote } from "../../common/text.js";
-import type { Condition } from "../../log/condition.js";
+import type { Condition } from "../../conditions/condition.js";
 import type { AgentFlags } from "../agent.js";
 import { type Limits, limitsOf } from "../limits.js";
 import { type ExtraBody, parseExtraBody } from "./extra-body.js";

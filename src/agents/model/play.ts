@@ -1,7 +1,7 @@
 import { counted, quote } from "../../common/text.js";
-import type { Condition } from "../../log/condition.js";
+import type { Condition } from "../../conditions/condition.js";
 import { type Ending, PLAYED_OUT } from "../../log/records.js";
-import type { Seat } from "../seat.js";
+import type { EpisodeContext } from "../episode-context.js";
 import { type Answer, ask } from "./ask.js";
 import { contextOf } from "./context.js";
 import { GameClient } from "./game-client.js";
@@ -16,39 +16,48 @@ import { type PlayedTurn, turnOf } from "./turn.js";
 const MOST_TURNS_WITHOUT_CALL = 5;
 const UNREAD_TURNS_TO_WARN = 3;
 
-/** Plays the seat's episode from where its log and transcript leave it. */
-export async function playEpisode(model: Model, seat: Seat, signal: AbortSignal): Promise<Ending> {
-  if (seat.episode.status !== "open") return { reason: PLAYED_OUT };
-  const game = new GameClient(seat);
+/** Plays the episode from where its log and transcript leave it. */
+export async function playEpisode(
+  model: Model,
+  context: EpisodeContext,
+  signal: AbortSignal,
+): Promise<Ending> {
+  if (context.episode.status !== "open") return { reason: PLAYED_OUT };
+  const game = new GameClient(context);
   await game.connect();
   try {
-    return await converse(model, seat, game, signal);
+    return await converse(model, context, game, signal);
   } finally {
     await game.close();
   }
 }
 
-async function converse(model: Model, seat: Seat, game: GameClient, signal: AbortSignal): Promise<Ending> {
+async function converse(
+  model: Model,
+  context: EpisodeContext,
+  game: GameClient,
+  signal: AbortSignal,
+): Promise<Ending> {
   const { options, endpoint } = model;
-  const { condition } = seat.header;
+  const { condition } = context.header;
   const tools = options.protocol === "tools" ? await game.tools() : undefined;
   const system = systemPrompt(condition, tools !== undefined, options.prompt);
   const { goal, result: opening } = await game.opening();
   const header = endpoint.hide({ model: model.name, system, tools, opening });
-  const transcript = new Transcript(seat.transcriptPath, options.protocol, header);
+  const transcript = new Transcript(context.transcriptPath, options.protocol, header);
   const { turns } = transcript;
   const playPending = async (): Promise<void> =>
     transcript.finish(await playTurn(transcript.pending!, game, options.protocol, condition));
 
   if (transcript.pending) await playPending();
-  catchUpUsage(seat, turns);
-  for (const turn of lostTurns(seat, turns, options.protocol)) {
+  catchUpUsage(context, turns);
+  for (const turn of lostTurns(context, turns, options.protocol)) {
     transcript.begin(turn);
     await playPending();
   }
 
   const conversation = { system, goal, opening, turns, pictureAt: (step: number) => game.pictureAt(step) };
-  while (seat.episode.status === "open") {
+  while (context.episode.status === "open") {
     const failure = failureOf(turns, options);
     if (failure?.reason === "no_action") {
       // A server whose chat template has no place for tools drops them without a word.
@@ -58,10 +67,10 @@ async function converse(model: Model, seat: Seat, game: GameClient, signal: Abor
     const secondsLeft = turns.reduce((left, { seconds }) => left - seconds, options.timeoutSeconds);
     const answer = await ask(model, { prompt: contextOf(conversation, model), tools }, secondsLeft, signal);
     if ("reason" in answer) return answer;
-    warnOfSurprises(model, seat, answer);
+    warnOfSurprises(model, context, answer);
     const turn = endpoint.hide(turnOf(answer));
     transcript.begin(turn);
-    seat.spend(turn.usage);
+    context.spend(turn.usage);
     await playPending();
     if (options.protocol === "text") warnOfUnreadAnswers(model, turns, condition);
   }
@@ -96,7 +105,11 @@ function warnOfUnreadAnswers(model: Model, turns: readonly PlayedTurn[], conditi
   );
 }
 
-function warnOfSurprises(model: Model, seat: Seat, { result: { content, usage, warnings } }: Answer): void {
+function warnOfSurprises(
+  model: Model,
+  context: EpisodeContext,
+  { result: { content, usage, warnings } }: Answer,
+): void {
   for (const warning of warnings) {
     const text = warning.type === "other" ? warning.message : (warning.details ?? warning.feature);
     // Some warnings count or list the parts that they are about, and so differ from turn to turn.
@@ -109,7 +122,8 @@ function warnOfSurprises(model: Model, seat: Seat, { result: { content, usage, w
   if (!hasReasoned) return;
   if (reasoning === "off") {
     model.warnOnce("returned reasoning despite --reasoning off. This server or model may not turn it off.");
-    if (!seat.episode.notes.some((note) => note.reasoned_when_off)) seat.note({ reasoned_when_off: true });
+    if (!context.episode.notes.some((note) => note.reasoned_when_off))
+      context.note({ reasoned_when_off: true });
   } else if (!keepReasoning && protocol === "tools" && model.dialect.needsReasoningBack) {
     model.warnOnce("must be sent its reasoning back between tool calls. Only --protocol text leaves it out.");
   }

@@ -1,7 +1,7 @@
 import { listed } from "../../common/text.js";
-import type { Condition } from "../../log/condition.js";
+import type { Condition } from "../../conditions/condition.js";
 import { episodeRulesFor, MEMORY_RULES } from "../../session/wording.js";
-import { WORLDS } from "../../voxel/worlds.js";
+import { WORLDS } from "../../worlds/registry.js";
 
 /** Raised whenever a sentence in this file changes: wording moves results. It is part of the condition. */
 export const PROMPT_VERSION = 1;

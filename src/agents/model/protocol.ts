@@ -1,6 +1,6 @@
 import { isShallow } from "../../common/json.js";
-import type { Condition } from "../../log/condition.js";
-import { WORLDS } from "../../voxel/worlds.js";
+import type { Condition } from "../../conditions/condition.js";
+import { WORLDS } from "../../worlds/registry.js";
 import type { GameCall, GameClient } from "./game-client.js";
 import type { Protocol } from "./options.js";
 import { ONE_MOVE_A_TURN, textFormat } from "./prompt.js";

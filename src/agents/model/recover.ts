@@ -1,7 +1,7 @@
 import { logPath } from "../../log/location.js";
 import { readLog } from "../../log/reader.js";
 import { USAGE_FIELDS, type Usage } from "../../log/records.js";
-import type { Seat } from "../seat.js";
+import type { EpisodeContext } from "../episode-context.js";
 import { OPENING_KEY } from "./game-client.js";
 import type { Protocol } from "./options.js";
 import { contentFor, keyOf } from "./protocol.js";
@@ -11,10 +11,10 @@ import type { PlayedTurn, Turn } from "./turn.js";
  * A turn for each logged call that the transcript lacks, as when only the log was copied to this machine.
  * The model's own words are lost, but not what it did and saw.
  */
-export function lostTurns(seat: Seat, turns: readonly PlayedTurn[], protocol: Protocol): Turn[] {
+export function lostTurns(context: EpisodeContext, turns: readonly PlayedTurn[], protocol: Protocol): Turn[] {
   const known = new Set(turns.flatMap((turn) => turn.results.map((_, index) => keyOf(turn, index))));
   const lost: Turn[] = [];
-  readLog(logPath(seat.logDir, seat.name), ({ tool: name, arguments: given, key: id, repeat }) => {
+  readLog(logPath(context.logDir, context.name), ({ tool: name, arguments: given, key: id, repeat }) => {
     if (id === undefined || id === OPENING_KEY || repeat || known.has(id)) return;
     lost.push({ id, content: contentFor({ name, arguments: given }, id, protocol), usage: {}, seconds: 0 });
   });
@@ -22,12 +22,12 @@ export function lostTurns(seat: Seat, turns: readonly PlayedTurn[], protocol: Pr
 }
 
 /** Logs the tokens of a turn that reached the transcript just before the process died. */
-export function catchUpUsage(seat: Seat, turns: readonly Turn[]): void {
+export function catchUpUsage(context: EpisodeContext, turns: readonly Turn[]): void {
   const missing: Usage = {};
   for (const field of USAGE_FIELDS) {
     const spent = turns.reduce((sum, { usage }) => sum + (usage[field] ?? 0), 0);
-    const logged = seat.episode.usage[field] ?? 0;
+    const logged = context.episode.usage[field] ?? 0;
     if (spent > logged) missing[field] = spent - logged;
   }
-  if (Object.keys(missing).length > 0) seat.spend(missing);
+  if (Object.keys(missing).length > 0) context.spend(missing);
 }

@@ -1,6 +1,6 @@
 import { APICallError } from "@ai-sdk/provider";
 import { causeOf, errorCode } from "../../common/errors.js";
-import type { Hide } from "../secrets.js";
+import type { Hide } from "../../common/secrets.js";
 
 const LONGEST_DETAIL = 400;
 const RETRIED_STATUSES = new Set([408, 409, 425, 429]);

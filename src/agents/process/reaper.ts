@@ -1,4 +1,4 @@
-// A process of its own, which clears a stage once its stdin ends. The system ends it however the runner
+// A process of its own, which clears a scratch folder once its stdin ends. The system ends it however the runner
 // dies, kill -9 included. Each line that it reads is the id of the program now running, or empty.
 
 import { rmSync } from "node:fs";

@@ -1,4 +1,4 @@
-import { mapStrings } from "../secrets.js";
+import { mapStrings } from "../../common/secrets.js";
 
 const SECRET_NAME =
   /(?<!^env_)key(?!board|map|ring)|token(?!iz)|secret|passw|credential|authoriz|cookie|header|(^|_)(pat|auth)$/i;

@@ -2,10 +2,10 @@ import { appendFileSync } from "node:fs";
 import { atLine, causeOf, InputError, JobError } from "../../common/errors.js";
 import { isObject, isShallow, type JsonObject, parseJson } from "../../common/json.js";
 import { readLines } from "../../common/lines.js";
+import { HIDDEN, type Hide, hiderOf, mapStrings } from "../../common/secrets.js";
 import { quote } from "../../common/text.js";
-import { HIDDEN, type Hide, hiderOf, mapStrings } from "../secrets.js";
+import type { Stream } from "./scratch-folder.js";
 import { KEY_SHAPES } from "./secrets.js";
-import type { Stream } from "./stage.js";
 
 const FORMAT = "forage-program-transcript/1";
 const MAX_BYTES = 256 * 1024 * 1024;

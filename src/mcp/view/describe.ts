@@ -1,10 +1,10 @@
 import type { Episode } from "../../log/episode.js";
 import type { History } from "../../log/history.js";
 import { poolRates } from "../../metric/score.js";
-import { reviewOf } from "../../session/review.js";
-import { sceneOf } from "../../session/scene.js";
-import { renderFrame } from "../../voxel/render/frame.js";
-import { encodePng } from "../../voxel/render/png.js";
+import { reviewOf } from "../../trace/review.js";
+import { sceneOf } from "../../trace/scene.js";
+import { encodePng } from "../../worlds/png.js";
+import { renderFrame } from "../../worlds/voxel/render/frame.js";
 import type { ViewState } from "./state.js";
 
 const MAX_MISTAKES = 100;

@@ -12,12 +12,12 @@ import { listingOf, readArguments, type ToolListing } from "../tool.js";
 import { describeEpisode } from "./describe.js";
 import type { SharedStore } from "./shared-store.js";
 import type { ViewState } from "./state.js";
-import { totalsOf, type Yardstick } from "./totals.js";
+import { type ReferenceBaseline, totalsOf } from "./totals.js";
 
 interface Context {
   connection: Connection;
   store: SharedStore;
-  yardstick: Yardstick;
+  reference: ReferenceBaseline;
   call: Call;
 }
 
@@ -131,6 +131,6 @@ function stateOf(handle: string, context: Context, step?: number): ViewState {
   return {
     ...describeEpisode(history, episode, step),
     version,
-    totals: totalsOf(history, context.yardstick),
+    totals: totalsOf(history, context.reference),
   };
 }

@@ -1,9 +1,9 @@
 // What the server tells the page. The page's bundle takes only types from here.
 import type { ErrorRates } from "../../metric/score.js";
-import type { Mistake } from "../../session/review.js";
-import type { Scene } from "../../session/scene.js";
-import type { Status, WorldName } from "../../world/game.js";
-import type { Observation } from "../../world/observation.js";
+import type { Mistake } from "../../trace/review.js";
+import type { Scene } from "../../trace/scene.js";
+import type { Status, WorldName } from "../../worlds/game.js";
+import type { Observation } from "../../worlds/observation.js";
 
 export interface Totals {
   /** A baseline's row follows that of the player whose maps it played. */

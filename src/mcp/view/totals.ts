@@ -5,7 +5,7 @@ import { poolRates, type Score } from "../../metric/score.js";
 import type { Totals } from "./state.js";
 
 /** The agent that a player's totals are set beside. */
-export interface Yardstick {
+export interface ReferenceBaseline {
   name: string;
   score(episode: Episode): Score;
 }
@@ -14,7 +14,7 @@ export interface Yardstick {
 const measured = new WeakMap<object, { budget: number; world: object; score: Score }>();
 
 /** Over ended episodes only: a baseline's steps on an open one would tell how far off the goal is. */
-export function totalsOf(history: History, yardstick: Yardstick): Totals[] {
+export function totalsOf(history: History, reference: ReferenceBaseline): Totals[] {
   const hasFeedback = history.header.condition.feedback !== "none";
   const sum = (scores: Score[]): Omit<Totals, "who"> => ({
     episodes: scores.length,
@@ -28,16 +28,16 @@ export function totalsOf(history: History, yardstick: Yardstick): Totals[] {
     if (episodes.length === 0) return [];
     const own = { who, ...sum(episodes.map((episode) => episode.score())) };
     if (!hasFeedback) return [own];
-    const scores = episodes.map((episode) => measure(yardstick, episode));
-    return [own, { who: "baseline", baseline: yardstick.name, ...sum(scores) }];
+    const scores = episodes.map((episode) => measure(reference, episode));
+    return [own, { who: "baseline", baseline: reference.name, ...sum(scores) }];
   });
 }
 
-function measure(yardstick: Yardstick, episode: Episode): Score {
+function measure(reference: ReferenceBaseline, episode: Episode): Score {
   const { dealt, budget, world } = episode;
   const known = measured.get(dealt);
   if (known?.budget === budget && known.world === world) return known.score;
-  const score = yardstick.score(episode);
+  const score = reference.score(episode);
   measured.set(dealt, { budget, world, score });
   return score;
 }

@@ -9,7 +9,7 @@ import type { ToolListing } from "../tool.js";
 import { requestNextBatch } from "../tools.js";
 import { PAGE_TOOLS } from "./page-tools.js";
 import { SharedStore } from "./shared-store.js";
-import type { Yardstick } from "./totals.js";
+import type { ReferenceBaseline } from "./totals.js";
 
 // Chats that are kept refer to the page by this name for ever.
 const PAGE = {
@@ -19,7 +19,7 @@ const PAGE = {
 };
 
 /** A connection that also shows the game inside the chat, as an MCP App. */
-export function connectView(logDir: string, setup: Setup, yardstick: Yardstick): Connection {
+export function connectView(logDir: string, setup: Setup, reference: ReferenceBaseline): Connection {
   const store = new SharedStore(logDir, setup);
   const view: View = {
     offerPage,
@@ -27,7 +27,7 @@ export function connectView(logDir: string, setup: Setup, yardstick: Yardstick):
     callTool(connection, call, client) {
       const tool = PAGE_TOOLS.find(({ listing }) => listing.name === call.tool);
       return store.takeTurn(
-        () => tool?.answer({ connection, store, yardstick, call }) ?? callTool(connection, call, client),
+        () => tool?.answer({ connection, store, reference, call }) ?? callTool(connection, call, client),
       );
     },
   };

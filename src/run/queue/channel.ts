@@ -1,9 +1,9 @@
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
+import type { JobMessage } from "./job-message.js";
 import { keys, LEASE_MS, PREFIX } from "./names.js";
-import type { Order } from "./order.js";
+import { type ProgressMessage, parseProgress } from "./progress-message.js";
 import type { QueueServer } from "./queue-server.js";
-import { parseReport, type Report } from "./report.js";
 
 const REPORTS_AT_ONCE = 200;
 const LISTEN_SECONDS = 0.25;
@@ -45,12 +45,12 @@ export class Channel {
     return new Channel(redis, listener, name, run, limit);
   }
 
-  async send(ticket: string, order: Order, isUrgent: boolean): Promise<void> {
+  async send(ticket: string, message: JobMessage, isUrgent: boolean): Promise<void> {
     const wanted = keys.wanted(this.run);
     await Promise.all([
       this.redis.sadd(wanted, NO_TICKET, ticket),
       this.redis.pexpire(wanted, LEASE_MS),
-      this.queue.add("episode", order, { jobId: ticket, lifo: isUrgent }),
+      this.queue.add("episode", message, { jobId: ticket, lifo: isUrgent }),
     ]);
   }
 
@@ -81,12 +81,12 @@ export class Channel {
   }
 
   /** Waits a moment for reports. `isAll` says that none is left behind. */
-  async receive(): Promise<{ reports: Report[]; isAll: boolean }> {
+  async receive(): Promise<{ reports: ProgressMessage[]; isAll: boolean }> {
     const key = keys.reports(this.run);
     const first = await this.listener.blpop(key, LISTEN_SECONDS);
     const texts = first ? [first[1], ...((await this.listener.lpop(key, REPORTS_AT_ONCE)) ?? [])] : [];
     return {
-      reports: texts.flatMap((text) => parseReport(text) ?? []),
+      reports: texts.flatMap((text) => parseProgress(text) ?? []),
       isAll: texts.length <= REPORTS_AT_ONCE,
     };
   }

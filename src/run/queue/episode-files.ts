@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { transcriptPathOf } from "../../agents/seat.js";
+import { transcriptPathOf } from "../../agents/episode-context.js";
 import { causeOf, InputError, JobError } from "../../common/errors.js";
 import type { Episode } from "../../log/episode.js";
 import { logPath } from "../../log/location.js";

@@ -4,16 +4,16 @@ import { createAgent } from "../../agents/registry.js";
 import { digest } from "../../common/digest.js";
 import { type Ending, INTERRUPTED } from "../../log/records.js";
 import type { Executor } from "../executor.js";
-import { type Job, type SpendListener, takeSeat } from "../job.js";
+import { type Job, openContext, type SpendListener } from "../job.js";
 import { nextAttempt } from "../plan.js";
 import type { RemoteOptions } from "../play-pending.js";
 import { Channel } from "./channel.js";
 import { readFiles } from "./episode-files.js";
-import { Errand } from "./errand.js";
+import { jobMessageOf } from "./job-message.js";
+import { JobTracker } from "./job-tracker.js";
 import { agentName, queueNameOf } from "./names.js";
-import { orderOf } from "./order.js";
 import type { QueueServer } from "./queue-server.js";
-import { Switchboard } from "./switchboard.js";
+import { RemoteJob } from "./remote-job.js";
 
 /** How many of an agent's jobs are in the queue at a time, when nothing else limits them. */
 const WINDOW = 1024;
@@ -32,7 +32,7 @@ export async function queueExecutor(
   const run = digest([hostname(), logDir, dev, ino, queue]);
   const channel = await Channel.open(server, queue, run, limit);
   server.narrate(channel.redis, tell);
-  const switchboard = new Switchboard(server, channel, () =>
+  const tracker = new JobTracker(server, channel, () =>
     tell(
       `Waiting for a worker that offers ${agentName(agent)}. Start one with "forage worker --queue URL --agent …".`,
     ),
@@ -41,39 +41,39 @@ export async function queueExecutor(
   const play = async (first: Job, signal: AbortSignal, onSpend: SpendListener): Promise<Ending> => {
     let job = first;
     for (let trips = 0, losses = 0; ; trips++) {
-      const errand = new Errand(job, logDir, onSpend);
-      const order = await orderOf(run, job, readFiles(logDir, job));
-      const fate = await switchboard.send(errand, order, trips > 0, signal);
-      if (typeof fate !== "string") return fate;
-      if (signal.aborted && fate !== "lost") return INTERRUPTED;
-      if (fate === "unstarted") continue;
-      const isLast = signal.aborted || (fate === "lost" && ++losses === MOST_LOSSES);
+      const remoteJob = new RemoteJob(job, logDir, onSpend);
+      const message = await jobMessageOf(run, job, readFiles(logDir, job));
+      const result = await tracker.send(remoteJob, message, trips > 0, signal);
+      if (typeof result !== "string") return result;
+      if (signal.aborted && result !== "lost") return INTERRUPTED;
+      if (result === "unstarted") continue;
+      const isLast = signal.aborted || (result === "lost" && ++losses === MOST_LOSSES);
       const next = await afterBreak(job, logDir, signal.aborted ? INTERRUPTED : WORKER_LOST, isLast);
       if ("reason" in next) return next;
-      if (fate === "lost")
-        tell(`warning: The worker ${errand.worker} has gone silent. Its jobs go to others.`);
+      if (result === "lost")
+        tell(`warning: The worker ${remoteJob.worker} has gone silent. Its jobs go to others.`);
       job = next;
     }
   };
-  return { width: limit ?? WINDOW, play, close: () => switchboard.close() };
+  return { width: limit ?? WINDOW, play, close: () => tracker.close() };
 }
 
 /** Records that a job broke off, and returns it as it goes out again, or else its ending. */
 async function afterBreak(job: Job, logDir: string, fault: Ending, isLast: boolean): Promise<Job | Ending> {
   const agent = await createAgent(job.agent, job.flags, job.condition);
-  const seat = takeSeat(job, agent, logDir);
+  const context = openContext(job, agent, logDir);
   try {
-    const { ending, notedAttempt = job.attempt } = seat.episode;
+    const { ending, notedAttempt = job.attempt } = context.episode;
     if (ending && !ending.fault) return ending;
     // A result that only lacks its `end` record is kept, or a lost worker would give the agent a second try.
     const reviewed = ending ? undefined : agent.review?.(logDir, job.session);
-    if (!ending) seat.end(reviewed ?? fault);
+    if (!ending) context.end(reviewed ?? fault);
     if (reviewed && !reviewed.fault) return reviewed;
     if (isLast) return fault;
     if (agent.afterInterruption === "restart") return nextAttempt(job);
-    seat.note({ attempt: notedAttempt + 1 });
+    context.note({ attempt: notedAttempt + 1 });
     return job;
   } finally {
-    seat.leave();
+    context.leave();
   }
 }

@@ -4,8 +4,8 @@ import { Worker } from "bullmq";
 import type { AgentFlags } from "../../agents/agent.js";
 import type { AgentSpec } from "../../agents/registry.js";
 import { counted, listed } from "../../common/text.js";
-import { fulfil } from "./fulfil.js";
 import { agentName, HEARTBEAT_MS, keys, LEASE_MS, PREFIX, queueNameOf } from "./names.js";
+import { playQueuedJob } from "./play-queued-job.js";
 import type { QueueServer } from "./queue-server.js";
 
 const LOCK_MS = 5000;
@@ -38,7 +38,7 @@ export async function work(
 
   const workers = [...offered].map(([queue, agent]) => {
     const take = async ({ id, data }: { id?: string; data: unknown }): Promise<void> => {
-      const outcome = await fulfil({ redis, agent, flags, stop }, id!, data).catch(warnOfQueue);
+      const outcome = await playQueuedJob({ redis, agent, flags, stop }, id!, data).catch(warnOfQueue);
       if (outcome?.type === "ended") played += 1;
       if (outcome?.type === "failed")
         warn(`A job for ${agentName(agent)} stopped its run: ${outcome.message}`);

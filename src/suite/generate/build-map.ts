@@ -1,5 +1,5 @@
 import { byText } from "../../common/text.js";
-import { DEFAULT_BUDGET_FACTOR, type ForageMap, MAP_FORMAT, type Task } from "../../world/map.js";
+import { DEFAULT_BUDGET_FACTOR, type ForageMap, MAP_FORMAT, type Task } from "../../worlds/map.js";
 import { drawLayout, type Layout } from "./layout.js";
 import { EXPLOITATION_LEVELS, GRID_SHAPES, type Levels } from "./levels.js";
 import { placeTasks } from "./placement.js";

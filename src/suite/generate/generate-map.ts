@@ -3,7 +3,7 @@ import { digest } from "../../common/digest.js";
 import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
 import { didYouMean, listed, quote } from "../../common/text.js";
-import type { ForageMap } from "../../world/map.js";
+import type { ForageMap } from "../../worlds/map.js";
 import { buildMap } from "./build-map.js";
 import {
   DEFAULT_LEVEL,

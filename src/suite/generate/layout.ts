@@ -1,4 +1,4 @@
-import type { Point } from "../../world/map.js";
+import type { Point } from "../../worlds/map.js";
 import type { GridShape } from "./levels.js";
 import type { Random } from "./random.js";
 import { Terrain } from "./terrain.js";

@@ -1,4 +1,4 @@
-import type { ForageMap } from "../../world/map.js";
+import type { ForageMap } from "../../worlds/map.js";
 import { RECIPES } from "../themes/recipes.js";
 import { TECH_TREES } from "../themes/tech-trees.js";
 import type { Theme } from "../themes/theme.js";

@@ -1,5 +1,5 @@
-import { DX, DY } from "../../world/grid-knowledge.js";
-import { FLOOR, type Point, WALL } from "../../world/map.js";
+import { DX, DY } from "../../worlds/grid/grid-knowledge.js";
+import { FLOOR, type Point, WALL } from "../../worlds/map.js";
 
 /** A grid under construction, all wall at first. Cells are numbered `y * width + x`. */
 export class Terrain {

@@ -1,4 +1,4 @@
-import type { Needs } from "../../world/map.js";
+import type { Needs } from "../../worlds/map.js";
 
 /** A task graph whose names mean something. A task comes after its prerequisites, and the goal comes last. */
 export type Theme = Readonly<Record<string, Needs>>;

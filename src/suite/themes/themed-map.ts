@@ -1,4 +1,4 @@
-import type { ForageMap } from "../../world/map.js";
+import type { ForageMap } from "../../worlds/map.js";
 import { buildMap } from "../generate/build-map.js";
 import { type ExplorationLevel, GRAPH_SHAPES, TASK_LEVELS } from "../generate/levels.js";
 import type { Theme } from "./theme.js";

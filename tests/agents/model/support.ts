@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { onTestFinished, vi } from "vitest";
+import { EpisodeContext } from "../../../src/agents/episode-context.js";
 import { createModelAgent } from "../../../src/agents/model/model-agent.js";
-import { Seat } from "../../../src/agents/seat.js";
 import { logPath } from "../../../src/log/location.js";
 import { resolveSetup } from "../../../src/session/setup.js";
 import { recordsOf, scratchDir, suiteFile } from "../../support/files.js";
@@ -52,7 +52,7 @@ export async function table({
   const setup = resolveSetup({ suite: suiteFile(map), ...flags });
   const logDir = scratchDir();
   const log = logPath(logDir, "episode");
-  const { transcriptPath } = new Seat(logDir, "episode", setup);
+  const { transcriptPath } = new EpisodeContext(logDir, "episode", setup);
   const records = (type) => recordsOf(log).filter((record) => record.type === type);
   const calls = () => records("call").filter(({ tool, repeat }) => tool !== "request_next_batch" && !repeat);
 
@@ -60,7 +60,7 @@ export async function table({
   async function play({ signal = new AbortController().signal, ...more } = {}) {
     const allFlags = { baseUrl: `${mock.origin}${path}`, ...flags, ...more };
     const agent = createModelAgent(`${provider}/${id}`, allFlags, setup.condition);
-    const seat = new Seat(logDir, "episode", { ...setup, agent_settings: agent.settings });
+    const seat = new EpisodeContext(logDir, "episode", { ...setup, agent_settings: agent.settings });
     try {
       const ending = await agent.play(seat, signal);
       const { status, usage, notes } = seat.episode;

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { atLine, InputError } from "../../common/errors.js";
+import { isObject, parseJson } from "../../common/json.js";
+import { readLines } from "../../common/lines.js";
+import { didYouMean, listed, quote } from "../../common/text.js";
+import type { Usage } from "../../log/records.js";
+
+const COUNTS = ["input_tokens", "cached_tokens", "output_tokens"] as const;
+const FAILURES = ["context_overflow", "output_limit"];
+
+/** What a program has told of itself in the file `FORAGE_REPORT`. */
+export interface SelfReport {
+  usage: Usage;
+  failure?: string;
+  /** What was wrong with the first line that could not be used. The other lines count. */
+  problem?: string;
+}
+
+export function readSelfReport(path: string): SelfReport {
+  const report: SelfReport = { usage: {} };
+  const noting = (work: () => void, line?: number): void => {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      report.problem ??= (line ? (atLine(error, "FORAGE_REPORT", line) as Error) : error).message;
+    }
+  };
+  noting(() => {
+    for (const { text, number } of existsSync(path) ? readLines(path) : []) {
+      noting(() => addLine(report, parseJson(text)), number);
+    }
+  });
+  return report;
+}
+
+function addLine(report: SelfReport, line: unknown): void {
+  if (!isObject(line)) throw new InputError('this should be an object, such as {"input_tokens":120}.');
+  const usage = { ...report.usage };
+  for (const [key, value] of Object.entries(line)) {
+    const count = COUNTS.find((name) => name === key);
+    if (value === null) continue;
+    if (key === "failure") {
+      if (!FAILURES.includes(value as string)) {
+        throw new InputError(`"failure" cannot be ${quote(value)}. Use ${listed(FAILURES, "or")}.`);
+      }
+    } else if (!count) {
+      const keys = [...COUNTS, "failure"];
+      throw new InputError(`${quote(key)} is unknown.${didYouMean(key, keys)} Use ${listed(keys, "or")}.`);
+    } else if (typeof value === "number" && value >= 0 && Number.isSafeInteger((usage[count] ?? 0) + value)) {
+      usage[count] = (usage[count] ?? 0) + value;
+    } else throw new InputError(`"${key}" cannot be ${quote(value)}. Use a whole number of 0 or more.`);
+  }
+  report.usage = usage;
+  report.failure ??= (line.failure as string | null) ?? undefined;
+}

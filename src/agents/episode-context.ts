@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { JobError } from "../common/errors.js";
+import type { JsonObject } from "../common/json.js";
+import { CLI_PATH } from "../common/package.js";
+import type { Episode } from "../log/episode.js";
+import type { Ending, HeaderRecord, Usage } from "../log/records.js";
+import { callTool, type ToolResult } from "../mcp/call-tool.js";
+import type { Connection } from "../mcp/connection.js";
+import type { Session } from "../session/session.js";
+import type { Setup } from "../session/setup.js";
+import { SessionStore } from "../session/store.js";
+
+/** What an agent is given for one episode of a run: a session with a single map, and the ways to reach it. */
+export class EpisodeContext {
+  /** For `createServer`, to put a real MCP client on this session within the process. */
+  readonly connection: Connection;
+  /** Where the agent keeps its conversation. Not `.jsonl`, which would be taken for a log. */
+  readonly transcriptPath: string;
+
+  /** Resumes the session if its log exists. `logDir` is absolute. */
+  constructor(
+    readonly logDir: string,
+    readonly name: string,
+    setup: Setup,
+    private readonly onSpend?: (usage: Usage) => void,
+  ) {
+    const store = new SessionStore(logDir, setup);
+    this.connection = { store, condition: setup.condition, ownSession: name, confined: true };
+    this.transcriptPath = transcriptPathOf(logDir, name);
+  }
+
+  get header(): HeaderRecord {
+    return this.session.history.header;
+  }
+
+  /**
+   * The episode as the log has it, handed out first if need be. It is for the runner's bookkeeping:
+   * an agent's choices may rest on its `game.knowledge`, and never on its map.
+   */
+  get episode(): Episode {
+    if (this.session.history.episodes.length === 0) {
+      const { isError, content } = this.call("request_next_batch");
+      if (isError) throw new JobError(`${this.logDir}: ${content[0].text}`);
+    }
+    return this.session.history.episodes[0]!;
+  }
+
+  /** Calls a tool as any client would, with no transport between. */
+  call(tool: string, args: JsonObject = {}): ToolResult {
+    return callTool(this.connection, { tool, arguments: args });
+  }
+
+  /**
+   * Frees the session for another process, and returns the command that serves it on stdio. Use this
+   * again only when that process has ended; until then, `readLog` shows how it is doing.
+   */
+  handOver(): { command: string; args: string[] } {
+    void this.episode;
+    this.leave();
+    return {
+      command: process.execPath,
+      args: [CLI_PATH, "serve", "--log-dir", this.logDir, "--attach", this.name],
+    };
+  }
+
+  /** Adds to the episode's tokens and time. If that uses up the run's token budget, the signal aborts at once. */
+  spend(usage: Usage): void {
+    this.session.annotate({ type: "usage", episode: this.episode.number, ...usage });
+    this.onSpend?.(usage);
+  }
+
+  note(note: JsonObject): void {
+    this.session.annotate({ type: "note", episode: this.episode.number, note });
+  }
+
+  end(ending: Ending): void {
+    this.session.annotate({ type: "end", episode: this.episode.number, ...ending });
+  }
+
+  /** Gives up the log's lock and file. */
+  leave(): void {
+    this.connection.store.close();
+  }
+
+  private get session(): Session {
+    return this.connection.store.open(this.name);
+  }
+}
+
+export function transcriptPathOf(logDir: string, session: string): string {
+  return join(logDir, `${session}.transcript.ndjson`);
+}

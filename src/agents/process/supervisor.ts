@@ -1,0 +1,149 @@
+import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import type { JsonObject } from "../../common/json.js";
+import { counted } from "../../common/text.js";
+import { logPath } from "../../log/location.js";
+import { InUseError } from "../../log/lock.js";
+import { type Ending, INTERRUPTED } from "../../log/records.js";
+import type { ServerCommand } from "../../mcp/config/server-command.js";
+import type { EpisodeContext } from "../episode-context.js";
+import type { Limits } from "../limits.js";
+import { CallCount } from "./call-count.js";
+import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
+import { secretsIn } from "./secrets.js";
+import { type Output, outputOf, Transcript } from "./transcript.js";
+
+const LOOK_EVERY_MS = 50;
+/** Time for a program to say its last words, and so report its tokens, once the episode is over. */
+const LAST_WORDS_MS = 60_000;
+const LOCK_WAIT_MS = 5000;
+const LONGEST_DETAIL = 400;
+const LINES_KEPT = 3;
+/** What Node prints after an error's message. */
+const AFTERWORD = /^\s+at |^Node\.js v|^\W*$/;
+
+/** An episode while another program plays it, through a server that the program starts itself. */
+export class Supervisor {
+  readonly server: ServerCommand;
+  /** Set once the runner has decided to end the program. */
+  stopped: Ending | undefined;
+  private transcript: Transcript | undefined;
+  private readonly calls: CallCount;
+  private readonly stopper = new AbortController();
+  private readonly deadline: number;
+  private overSince: number | undefined;
+  private lastErrors: string[] = [];
+
+  constructor(
+    private readonly context: EpisodeContext,
+    private readonly scratch: ScratchFolder,
+    private readonly limits: Limits,
+    private readonly signal: AbortSignal,
+  ) {
+    const { command, args } = context.handOver();
+    this.server = { command, args: [...args, "--greeted", scratch.path("greeted")] };
+    this.calls = new CallCount(logPath(context.logDir, context.name));
+    this.deadline = performance.now() + limits.timeoutSeconds * 1000;
+  }
+
+  /** Begins the transcript. `settings` are searched for keys to keep out of it, as the variables are. */
+  begin(header: JsonObject, settings: object = {}): void {
+    const secrets = [...secretsIn(process.env), ...secretsIn(settings)];
+    this.transcript = new Transcript(this.context.transcriptPath, header, secrets);
+  }
+
+  /** Runs the program once, within the limits. */
+  async run(launch: Launch, prompt: string, onOutput?: (output: Output) => void): Promise<Exit> {
+    let broken: unknown;
+    const guarded = (work: () => void): void => {
+      try {
+        work();
+      } catch (error) {
+        broken ??= error;
+        this.stopper.abort();
+      }
+    };
+    this.transcript!.append({ type: "prompt", text: prompt });
+    this.lastErrors = [];
+    this.enforceLimits();
+    const timer = setInterval(() => guarded(() => this.enforceLimits()), LOOK_EVERY_MS);
+    const exit = await this.scratch
+      .run(launch, this.stopper.signal, (line, stream) =>
+        guarded(() => {
+          const output = outputOf(line, stream);
+          this.transcript!.append(output);
+          if (stream === "stderr" && !AFTERWORD.test(line))
+            this.lastErrors = [...this.lastErrors, line].slice(-LINES_KEPT);
+          onOutput?.(output);
+        }),
+      )
+      .finally(() => clearInterval(timer));
+    if (broken) throw broken;
+    this.transcript!.append({ type: "exit", ...exit });
+    this.calls.catchUp();
+    return exit;
+  }
+
+  stop(ending: Ending): void {
+    this.stopped ??= ending;
+    this.stopper.abort();
+  }
+
+  /** The ending that the log alone decides, if it does. */
+  get settled(): Ending | undefined {
+    return this.calls.endingUnder(this.limits);
+  }
+
+  /** Why a program that ended by itself, with the episode open, has not failed, if it has not. */
+  faultOf(program: string, exit: Exit): Ending | undefined {
+    const said = this.lastWords && ` It said: ${this.lastWords}`;
+    if (exit.code !== 0) {
+      return { reason: "crashed", fault: true, detail: `${program} ${describeExit(exit)}.${said}` };
+    }
+    // Assistants exit with 0 when a server fails to start, and the model then has no tool to call.
+    if (existsSync(this.scratch.path("greeted"))) return undefined;
+    return { reason: "no_server", fault: true, detail: `${program} never reached forage's server.${said}` };
+  }
+
+  /** The end of what the last run wrote on stderr. */
+  get lastWords(): string {
+    return this.shown(this.lastErrors.join(" "));
+  }
+
+  /** A program's words, fit for a log or a message. */
+  shown(text: string): string {
+    return this.transcript!.hide(stripVTControlCharacters(text))
+      .replace(/\s+/g, " ")
+      .trim()
+      .slice(0, LONGEST_DETAIL);
+  }
+
+  /** Makes the context usable again. A server that could not be found and ended goes when its stdin does. */
+  async takeBack(): Promise<void> {
+    for (let waited = 0; ; waited += LOOK_EVERY_MS) {
+      try {
+        return void this.context.episode;
+      } catch (error) {
+        if (!(error instanceof InUseError) || waited > LOCK_WAIT_MS) throw error;
+        await sleep(LOOK_EVERY_MS);
+      }
+    }
+  }
+
+  private enforceLimits(): void {
+    const now = performance.now();
+    this.calls.catchUp();
+    if (this.calls.isOver) this.overSince ??= now;
+    const { settled } = this;
+    if (this.signal.aborted) this.stop(INTERRUPTED);
+    else if (settled && now - (this.overSince ?? Number.NEGATIVE_INFINITY) > LAST_WORDS_MS)
+      this.stop(settled);
+    else if (now > this.deadline) {
+      this.stop({
+        reason: "timeout",
+        detail: `Still playing after ${counted(this.limits.timeoutSeconds, "second")}.`,
+      });
+    }
+  }
+}

@@ -1,0 +1,140 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import { choose } from "../../common/choice.js";
+import { InputError, JobError } from "../../common/errors.js";
+import { wholeNumber } from "../../common/number.js";
+import { counted } from "../../common/text.js";
+import { FORMATS, formatResults } from "../../evaluate/format/output.js";
+import { type Arm, type Design, resolveArms } from "../../run/arms.js";
+import { claimFolder, RunFolder } from "../../run/folder.js";
+import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js";
+import { writeManifest } from "../../run/manifest.js";
+import { findPending, type Pending } from "../../run/pending.js";
+import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
+import { evaluateSlots } from "../../run/results.js";
+import { addExamples, print, reportProblems, say } from "../terminal.js";
+import { addDesignFlags } from "./design.js";
+import { type Limits, playWatched } from "./play.js";
+import { remoteOf } from "./queue.js";
+
+const MAX_JOBS = 1024;
+
+interface RunFlags {
+  out?: string;
+  repeats: string;
+  jobs?: string;
+  seed?: string;
+  format: string;
+  tokenBudget?: string;
+  dryRun?: boolean;
+  queue?: string;
+}
+
+interface FolderPlan {
+  folder: RunFolder;
+  planned: PlannedArm[];
+  slots: Slot[];
+  pending: Pending[];
+  relabelling: Relabelling;
+}
+
+export function define(command: Command): void {
+  command
+    .description(
+      "Play a suite with one or more agents, and print their table. The same command again resumes.",
+    )
+    .requiredOption(
+      "--agent <agent>",
+      "baseline:NAME, model:PROVIDER/ID, assistant:NAME[/MODEL] or command:PROGRAM, " +
+        "with an optional LABEL= in front; may be repeated",
+      (agent, earlier: string[] = []) => [...earlier, agent],
+    )
+    .option("--out <folder>", "where the run is kept (default: runs/SUITE)")
+    .option("--repeats <n>", "play each map this many times", "1")
+    .option("--jobs <n>", "episodes at once (default: a baseline on each core, and 1 of any other agent)")
+    .option("--format <name>", "table, json, jsonl or csv", "table")
+    .option("--token-budget <n>", "stop once the folder's runs have spent this many tokens, in and out")
+    .option(
+      "--queue <url>",
+      'play on workers (see "forage worker"), through this Redis or Valkey; --jobs then limits each agent across them all',
+    )
+    .option("--dry-run", "list what would be played, with a rough token count, and stop");
+  const designOf = addDesignFlags(command);
+  command.action((flags) => run(designOf(flags), flags));
+  command.addHelpText("after", `\nWithout --limit, --suite fresh plays ${DEFAULT_FRESH_MAPS} maps.`);
+  addExamples(
+    command,
+    "forage run --agent baseline:frontier_revisit --agent baseline:random_walk --out runs/first",
+    "forage run --agent model:openai/gpt-4.1 --suite standard --limit 25 --strategy base,exploration --dry-run",
+  );
+}
+
+async function run(design: Design, flags: RunFlags): Promise<void> {
+  const format = choose("--format", flags.format, FORMATS);
+  const repeats = wholeNumber("--repeats", flags.repeats, 1);
+  const limits: Limits = {
+    jobs: flags.jobs === undefined ? undefined : wholeNumber("--jobs", flags.jobs, 1, MAX_JOBS),
+    tokenBudget:
+      flags.tokenBudget === undefined ? undefined : wholeNumber("--token-budget", flags.tokenBudget, 1),
+    remote: await remoteOf(flags),
+  };
+  if (flags.out === "") throw new InputError("--out is empty. Name a folder.");
+  const arms = await resolveArms(design);
+  const out = flags.out ?? defaultFolder(arms, flags.seed);
+
+  const planFolder = (): FolderPlan => {
+    const folder = new RunFolder(out);
+    const relabelling = planRelabelling(
+      arms.map(({ spec }) => spec),
+      folder,
+    );
+    const planned = planArms(arms, folder, repeats, flags.seed);
+    const slots = slotsOf(planned);
+    return { folder, planned, slots, pending: findPending(slots, folder), relabelling };
+  };
+  if (flags.dryRun) {
+    const { pending, slots } = planFolder();
+    say(announcement("Would play", pending.length, slots.length, out));
+    return print((await import("./dry-run.js")).formatPlan(pending, format));
+  }
+
+  process.on("exit", claimFolder(out));
+  const { folder, planned, slots, pending, relabelling } = planFolder();
+  // Programs and keys are needed only where the episodes are played.
+  if (!limits.remote) await checkAgents(pending);
+  if (relabelling.stale.size > 0) {
+    const aside = setAside(relabelling.stale, folder);
+    say(
+      `A label now stands for another agent. Moved ${counted(relabelling.stale.size, "log")} with no result to ${aside}.`,
+    );
+  }
+  await writeManifest(out, relabelling.arms, planned);
+  say(announcement("Playing", pending.length, slots.length, out));
+  const shortfall = pending.length > 0 ? await playWatched(pending, folder, limits) : undefined;
+  if (shortfall?.exitCode) {
+    process.exitCode = shortfall.exitCode;
+    return say(shortfall.message);
+  }
+  const evaluation = evaluateSlots(slots, new RunFolder(out));
+  reportProblems(evaluation);
+  if (evaluation.episodes.length > 0 || format === "json")
+    await print(await formatResults(evaluation.episodes, { format }));
+  if (shortfall) throw new JobError(shortfall.message);
+}
+
+function announcement(verb: string, left: number, all: number, out: string): string {
+  if (left === 0)
+    return `Nothing to do: the ${counted(all, "episode")} asked for ${all === 1 ? "is" : "are"} already in ${out}.`;
+  return `${verb} ${counted(left, "episode")} into ${out}${left < all ? ` (${all - left} done before)` : ""}.`;
+}
+
+async function checkAgents(pending: readonly Pending[]): Promise<void> {
+  const agents = new Map(pending.map(({ slot: { arm } }) => [arm.spec.label, arm.agent]));
+  for (const agent of agents.values()) await agent.check?.();
+}
+
+/** Named for what more agents, conditions or repeats leave alone, so that they extend the same run. */
+function defaultFolder([first]: readonly Arm[], seed: string | undefined): string {
+  const name = first!.setup.suite.name + (seed === undefined ? "" : `-seed-${seed}`);
+  return join("runs", name.replace(/[^\p{L}\p{N}_-]+/gu, "_").slice(0, 60));
+}

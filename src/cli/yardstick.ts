@@ -1,7 +1,0 @@
-import { scoreBaseline } from "../agents/baselines/score.js";
-import type { Yardstick } from "../mcp/view/totals.js";
-
-const NAME = "frontier_revisit";
-
-/** What a person's totals are set beside: a baseline that forgets nothing, and plays in both worlds. */
-export const YARDSTICK: Yardstick = { name: NAME, score: (episode) => scoreBaseline(NAME, episode) };

@@ -1,0 +1,118 @@
+import { counted, listed } from "../../common/text.js";
+import type { State } from "../../metric/targets.js";
+import type { Group } from "../groups.js";
+import type { Figure } from "../stats/figures.js";
+import type { ErrorKind, Fit } from "../stats/fits.js";
+import type { Interval } from "../stats/intervals.js";
+
+// The terminal and the report's page share these words, so nothing here may need Node.
+
+export const FIGURE_NAMES: Record<Figure, string> = {
+  success: "Success",
+  budget_used: "Budget used",
+  exploration_error_rate: "Exploration error",
+  exploitation_error_rate: "Exploitation error",
+};
+
+export const MEANINGS: Record<Exclude<Figure, "success">, string> = {
+  exploration_error_rate: "the share of moves wasted when it had to find new ground.",
+  exploitation_error_rate: "the share of moves wasted when it knew of a ready task.",
+  budget_used: "steps taken over steps allowed, with a failure as 100%.",
+};
+
+export const STANDING_WORDS = { better: "better", worse: "worse", unclear: "cannot tell" };
+
+/** The rate that an error made in each state is charged to. */
+export const COUNTS_TOWARD: Record<State, ErrorKind | "both"> = {
+  explore_only: "exploration",
+  exploit_only: "exploitation",
+  mixed_goal: "exploitation",
+  mixed_non_goal: "both",
+};
+
+export function errorKindOf({ state }: { state: State }): string {
+  return COUNTS_TOWARD[state] === "both" ? "exploration and exploitation" : COUNTS_TOWARD[state];
+}
+
+export function describeAcceptable(moves: readonly string[]): string {
+  return moves.length > 0 ? `Acceptable: ${listed(moves, "or")}.` : "No move was acceptable.";
+}
+
+/** A share in hundredths, to one decimal. What is not quite none or all never rounds to it. */
+function points(share: number): string {
+  const text = (share * 100).toFixed(1);
+  if (text === "0.0" && share > 0) return "<0.1";
+  return text === "100.0" && share < 1 ? ">99.9" : text;
+}
+
+export function percent(share: number | null): string {
+  return share === null ? "N/A" : `${points(share)}%`;
+}
+
+export function signedPoints(difference: number): string {
+  return `${difference > 0 ? "+" : difference < 0 ? "-" : ""}${Math.abs(difference * 100).toFixed(1)}`;
+}
+
+/** Rounded outwards, as `range` is. */
+export function signedRange([low, high]: Interval): string {
+  return `${signedPoints(Math.floor(low * 1000) / 1000)} to ${signedPoints(Math.ceil(high * 1000) / 1000)}`;
+}
+
+/** Rounded outwards, so that it never reads narrower than it is. */
+export function range(interval: Interval | null): string {
+  if (!interval) return "";
+  const high = Math.ceil(interval[1] * 1000) / 10;
+  return `${(Math.floor(interval[0] * 1000) / 10).toFixed(1)}–${high === 100 ? high : high.toFixed(1)}`;
+}
+
+/** "1,234,567" */
+export function thousands(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+function duration(seconds: number): string {
+  if (seconds < 120) return `${seconds.toFixed(1)} s`;
+  return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** While logs are followed live, an open episode is taken to be in play. */
+export function inPlayOf({ failures }: Group, isLive: boolean): number {
+  return isLive ? (failures.incomplete ?? 0) : 0;
+}
+
+/** What must be said beside a group's figures, a sentence each. */
+export function notesOn(group: Group, isLive = false): string[] {
+  const inPlay = inPlayOf(group, isLive);
+  const [endedEarly, faults] = [group.ended_early - inPlay, group.faults - group.interrupted];
+  const { success, success_without_limits: unlimited } = group;
+  const failures = Object.entries(group.failures)
+    .filter(([reason]) => !isLive || reason !== "incomplete")
+    .map(([reason, count]) => `${count} ${reason}`);
+  const spent = [
+    group.input_tokens !== undefined && `${thousands(group.input_tokens)} tokens in`,
+    group.cached_tokens !== undefined && `${thousands(group.cached_tokens)} of them cached`,
+    group.output_tokens !== undefined && `${thousands(group.output_tokens)} tokens out`,
+    group.wall_seconds !== undefined && `${duration(group.wall_seconds)} of wall time`,
+  ].filter(Boolean);
+  return [
+    inPlay > 0 &&
+      `${counted(inPlay, "episode")} in play, and counted as ${inPlay === 1 ? "a failure until it ends" : "failures until they end"}.`,
+    failures.length > 0 && `Failed: ${failures.join(", ")}.`,
+    endedEarly > 0 && `${counted(endedEarly, "episode")} ended early.`,
+    unlimited !== success && `Success without the limit failures: ${percent(unlimited)}.`,
+    group.never_started && `${group.never_started} of ${counted(group.planned!, "episode")} never started.`,
+    group.interrupted > 0 &&
+      `${counted(group.interrupted, "episode")} ${isLive ? "in play or stopped" : "stopped with the run"}, and not counted.`,
+    faults > 0 && `${counted(faults, "episode")} cut short by a fault, and not counted.`,
+    group.restarts > 0 && `${counted(group.restarts, "episode")} restarted after a fault or a stop.`,
+    group.tainted > 0 && `${counted(group.tainted, "episode")} tainted by a tool that was not allowed.`,
+    group.seen_before > 0 && `${counted(group.seen_before, "map")} seen before, in another session.`,
+    spent.length > 0 && `Spent: ${spent.join(", ")}.`,
+  ].filter((note) => typeof note === "string");
+}
+
+export function describeFit(fit: Fit | null): string {
+  if (!fit) return "no line, as fewer than three groups have rates above zero that differ";
+  const leftOut = fit.left_out > 0 ? ` (${fit.left_out} at zero or N/A left out)` : "";
+  return `slope ${fit.slope.toFixed(3)}, R² ${fit.r2?.toFixed(3) ?? "N/A"}, ${fit.n} groups${leftOut}`;
+}

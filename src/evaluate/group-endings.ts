@@ -1,0 +1,90 @@
+import { groupBy } from "../common/group-by.js";
+import { byText } from "../common/text.js";
+import { INTERRUPTED, USAGE_FIELDS, type Usage } from "../log/records.js";
+import type { Row, ScoredEpisode } from "./row.js";
+import { meanOf } from "./stats/figures.js";
+
+/** Failures that come of a limit on the model or the run, rather than of its moves. */
+const LIMIT_FAILURES = ["context_overflow", "output_limit", "timeout", "max_calls"];
+
+/** What a reader must know beside a group's figures. Its usage includes what faults wasted. */
+export interface GroupEndings extends Usage {
+  /** Failures that had budget left: given up, left open, or ended by a runner. */
+  ended_early: number;
+  /** How many episodes it was meant to play. Null when the suite has no end. */
+  planned: number | null;
+  never_started: number | null;
+  /** Episodes cut short by a provider or a machine. They are in no figure. */
+  faults: number;
+  /** Those of the faults whose run was stopped, as by Ctrl-C or a token budget, or is still playing them. */
+  interrupted: number;
+  /** Episodes that were started again after a fault. */
+  restarts: number;
+  tainted: number;
+  seen_before: number;
+  /** How many failed, for each reason. */
+  failures: Record<string, number>;
+  /** Success among the episodes that no limit ended. */
+  success_without_limits: number | null;
+  /** Input and output together, as a mean over the counted episodes that report any. */
+  tokens_per_episode: number | null;
+}
+
+/** `rows` are those of the members that count. */
+export function groupEndingsOf(members: readonly ScoredEpisode[], rows: readonly Row[]): GroupEndings {
+  const count = (test: (row: Row) => unknown): number => rows.filter(test).length;
+  const unlimited = rows.filter((row) => !LIMIT_FAILURES.includes(row.failure ?? ""));
+  return {
+    ended_early: count(({ terminated_reason: reason }) => reason === "gave_up" || reason === "incomplete"),
+    ...progressOf(members),
+    faults: members.length - rows.length,
+    interrupted: members.filter(({ row }) => row.fault === INTERRUPTED.reason).length,
+    restarts: count((row) => row.attempt),
+    tainted: count((row) => row.tainted),
+    seen_before: count((row) => row.seen_before),
+    failures: failuresOf(rows),
+    success_without_limits: meanOf(unlimited.map((row) => Number(row.success))),
+    tokens_per_episode: meanOf(rows.map(tokensOf)),
+    ...usageOf(members),
+  };
+}
+
+export function progressOf(
+  members: readonly ScoredEpisode[],
+): Pick<GroupEndings, "planned" | "never_started"> {
+  const replicates = new Set(members.map(({ row }) => row.replicate)).size;
+  const started = new Set(members.map(({ row }) => `${row.replicate} ${row.map_hash} ${row.map_id}`)).size;
+  let most = -1;
+  for (const { planned } of members) {
+    if (planned) most = Math.max(most, "all" in planned ? planned.all : planned.each * replicates);
+  }
+  if (most < 0) return { planned: null, never_started: null };
+  return { planned: Math.max(most, started), never_started: Math.max(0, most - started) };
+}
+
+/** How an episode ended, in one word. */
+export function endingOf(row: Row): string {
+  return row.fault ?? row.failure ?? (row.success ? "success" : row.terminated_reason);
+}
+
+function failuresOf(rows: readonly Row[]): Record<string, number> {
+  const counts = groupBy(
+    rows.filter((row) => !row.success),
+    endingOf,
+  ).map((same): [string, number] => [endingOf(same[0]!), same.length]);
+  return Object.fromEntries(counts.sort((a, b) => b[1] - a[1] || byText(a[0], b[0])));
+}
+
+function tokensOf({ input_tokens: input, output_tokens: output }: Row): number | null {
+  return input === undefined && output === undefined ? null : (input ?? 0) + (output ?? 0);
+}
+
+function usageOf(members: readonly ScoredEpisode[]): Usage {
+  const usage: Usage = {};
+  for (const field of USAGE_FIELDS) {
+    const known = members.map(({ row }) => row[field]).filter((value) => value !== undefined);
+    // Sorted, since a sum of fractions depends on their order.
+    if (known.length > 0) usage[field] = known.sort((a, b) => a - b).reduce((sum, value) => sum + value);
+  }
+  return usage;
+}

@@ -1,0 +1,103 @@
+import { choose } from "../../common/choice.js";
+import { InputError } from "../../common/errors.js";
+import { groupBy } from "../../common/group-by.js";
+import { decimalNumber } from "../../common/number.js";
+import { quote } from "../../common/text.js";
+import type { Subject, Tally } from "../row.js";
+import { byFigure, countedRows, FIGURES, type Figure } from "./figures.js";
+import { type Difference, pairedDifferences } from "./intervals.js";
+
+type Member = Subject & Tally;
+type Members = readonly Member[];
+
+/** How B stands to A: "unclear" while the interval holds zero, and null with nothing to count. */
+export type Standing = "better" | "worse" | "unclear" | null;
+
+export interface Side extends Subject {
+  /** On the maps that both played. */
+  episodes: number;
+  /** Maps that only this side played. */
+  unpaired_maps: number;
+  faults: number;
+}
+
+export interface Comparison extends Record<Figure, Difference> {
+  /** How many maps both played. */
+  maps: number;
+  sides: { a: Side; b: Side };
+  standing: Record<Figure, Standing>;
+}
+
+/** By how much B may be worse than A, as a share. */
+export interface Margin {
+  figure: Figure;
+  margin: number;
+}
+
+/** Two groups on the maps that both played, paired by content. Undefined if there are none. */
+export function compareGroups(a: Members, b: Members): Comparison | undefined {
+  const [mapsA, mapsB] = [mapsOf(a), mapsOf(b)];
+  const shared = [...mapsA.keys()].filter((hash) => mapsB.has(hash));
+  if (shared.length === 0) return undefined;
+  const paired = (maps: Map<string, Member[]>): Member[][] => shared.map((hash) => maps.get(hash)!);
+  const side = (members: Members, maps: Map<string, Member[]>): Side => {
+    const rows = paired(maps).flat();
+    const { agent, suite, condition } = rows[0]!;
+    const faults = members.filter((row) => row.fault !== undefined).length;
+    return {
+      agent,
+      suite,
+      condition,
+      episodes: rows.length,
+      unpaired_maps: maps.size - shared.length,
+      faults,
+    };
+  };
+  const differences = pairedDifferences(paired(mapsA), paired(mapsB));
+  return {
+    ...differences,
+    maps: shared.length,
+    sides: { a: side(a, mapsA), b: side(b, mapsB) },
+    standing: byFigure((figure) => {
+      const harm = harmOf(figure, differences[figure]);
+      return harm && (harm.least > 0 ? "worse" : harm.most < 0 ? "better" : "unclear");
+    }),
+  };
+}
+
+/** Reads each `--fail-on`, which may be a comma list. */
+export function parseMargins(given: readonly string[]): Margin[] {
+  return given
+    .flatMap((list) => list.split(","))
+    .map((text) => {
+      const [name, margin, ...rest] = text.split(":");
+      if (margin === undefined || rest.length > 0) {
+        throw new InputError(
+          `--fail-on cannot be ${quote(text)}. Write FIGURE:MARGIN, such as success:0.05.`,
+        );
+      }
+      const word = name!.trim().toLowerCase().replaceAll("-", "_");
+      const short = FIGURES.find((figure) => figure.startsWith(`${word}_`));
+      return {
+        figure: short ?? choose("The figure of --fail-on", word, FIGURES),
+        margin: decimalNumber("The margin of --fail-on", margin, 0, 1),
+      };
+    });
+}
+
+/** The margins that B misses even at the kindest end of the interval. */
+export function regressionsOf(comparison: Comparison, margins: readonly Margin[]): Margin[] {
+  return margins.filter(({ figure, margin }) => (harmOf(figure, comparison[figure])?.least ?? 0) > margin);
+}
+
+/** By how much B is worse. Only of success is more better. */
+function harmOf(figure: Figure, { interval }: Difference): { least: number; most: number } | null {
+  if (!interval) return null;
+  const [low, high] = interval;
+  return figure === "success" ? { least: -high, most: -low } : { least: low, most: high };
+}
+
+function mapsOf(members: Members): Map<string, Member[]> {
+  const maps = groupBy(countedRows(members), (row) => row.map_hash);
+  return new Map(maps.map((rows) => [rows[0]!.map_hash, rows]));
+}

@@ -1,0 +1,72 @@
+import {
+  App,
+  applyDocumentTheme,
+  applyHostFonts,
+  applyHostStyleVariables,
+  type McpUiHostContext,
+} from "@modelcontextprotocol/ext-apps";
+import type { ViewState } from "../../mcp/view/state.js";
+import type { NextBatch } from "../../session/replies.js";
+import { drawBoard } from "./board.js";
+import { byId } from "./dom.js";
+import { listen } from "./input.js";
+import { drawPanels } from "./panels.js";
+import { Remote } from "./remote.js";
+
+declare const PRODUCT_VERSION: string;
+
+const app = new App({ name: "forage", version: PRODUCT_VERSION });
+const remote = new Remote(app, { onState: draw, onProblem: notify });
+let shown: ViewState | undefined;
+
+function notify(message: string | undefined): void {
+  byId("notice").hidden = message === undefined;
+  byId("notice").textContent = message ?? "";
+}
+
+function draw(state: ViewState): void {
+  if (!shown) notify(undefined);
+  drawPanels(state);
+  drawBoard(state);
+  const isSame = shown?.episode === state.episode;
+  const hasJustEnded = isSame && shown?.status === "open" && state.status !== "open";
+  if (hasJustEnded && document.hasFocus()) byId("next").focus({ preventScroll: true });
+  if (state.byHand && (hasJustEnded || !isSame || !shown?.byHand)) tellModel(state);
+  shown = state;
+}
+
+/** Lets the model talk about a person's game. It hears no more than the episode's last reply would tell it. */
+function tellModel({ session, episode, status, latest, score }: ViewState): void {
+  if (!app.getHostCapabilities()?.updateModelContext) return;
+  const outcome = status === "open" ? { status } : { status, step: latest.step, score };
+  const text = `The user plays the forage episode ${session}.${episode} by hand, in the view: ${JSON.stringify(outcome)}`;
+  app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {});
+}
+
+function applyTheme({ theme, styles }: McpUiHostContext = {}): void {
+  if (theme) applyDocumentTheme(theme);
+  if (styles?.variables) applyHostStyleVariables(styles.variables);
+  if (styles?.css?.fonts) applyHostFonts(styles.css.fonts);
+}
+
+app.addEventListener("toolresult", ({ content, isError }) => {
+  const text = content?.[0]?.type === "text" ? content[0].text : "";
+  if (isError || !text.startsWith("{"))
+    return notify(text || "No map came with this call. Ask for one again.");
+  const { session, episodes }: NextBatch = JSON.parse(text);
+  remote.attach(episodes[0]?.episode ?? `${session}.0`);
+});
+app.addEventListener("toolcancelled", () => notify("The call for a map was cancelled."));
+app.addEventListener("hostcontextchanged", applyTheme);
+app.onteardown = () => {
+  remote.stop();
+  return {};
+};
+new IntersectionObserver((entries) => {
+  remote.isWatched = entries.at(-1)!.isIntersecting;
+}).observe(document.body);
+listen(remote);
+app.connect().then(
+  () => applyTheme(app.getHostContext()),
+  (error: Error) => notify(`This page works only inside an MCP client that shows apps: ${error.message}`),
+);

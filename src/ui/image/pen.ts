@@ -1,0 +1,39 @@
+import type { Point } from "../../worlds/map.js";
+import { VERDICT_COLOURS } from "../report/verdict-colours.js";
+
+/** Pictures bring their own paper, so that they read alike on a light and on a dark page. */
+export const COLOURS = {
+  paper: "#f7f7f4",
+  ink: "#1c1f26",
+  faint: "#646b78",
+  rule: "#dfe2e6",
+  floor: "#ffffff",
+  frontier: "#e3e7ec",
+  wall: "#3f4654",
+  unseenFloor: "#b4bac4",
+  unseenWall: "#8b93a1",
+  path: "#9aa3b2",
+  ready: "#f0e442",
+  done: "#c5e8dc",
+  ...VERDICT_COLOURS,
+};
+export type Colour = keyof typeof COLOURS;
+
+export interface Lettering {
+  colour: Colour;
+  /** A font size, in pixels. A bitmap comes as near as it can. */
+  size?: number;
+  bold?: boolean;
+  centred?: boolean;
+  /** What would pass this width is cut, and the cut is marked. */
+  room?: number;
+}
+
+/** What the GIF and the SVG are both drawn with. Lengths are in pixels, and y runs down. */
+export interface Pen {
+  box(corner: Point, width: number, height: number, colour: Colour): void;
+  disc(centre: Point, radius: number, colour: Colour): void;
+  polygon(points: readonly Point[], colour: Colour): void;
+  /** `at` is level with the middle of a capital. Returns the width taken. */
+  text(at: Point, text: string, lettering: Lettering): number;
+}

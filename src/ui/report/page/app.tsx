@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { counted } from "../../../common/text.js";
+import { thousands } from "../../../evaluate/format/wording.js";
+import { CompareView } from "./compare-view.js";
+import { EpisodesView } from "./episodes-view.js";
+import { ReplayView } from "./replay/replay-view.js";
+import { ResultsView } from "./results/results-view.js";
+import { linkTo, type Route, useRoute, type View } from "./route.js";
+import { useReport } from "./store.js";
+
+const VIEWS: Record<View, (props: Pick<Route, "settings">) => VNode> = {
+  results: ResultsView,
+  compare: CompareView,
+  episodes: EpisodesView,
+  replay: ReplayView,
+};
+const TABS: [View, string][] = [
+  ["results", "Results"],
+  ["compare", "Compare"],
+  ["episodes", "Episodes"],
+];
+
+export function App(): VNode {
+  const { title, version, groups, entries, unread } = useReport();
+  const route = useRoute();
+  const view = Object.hasOwn(VIEWS, route.view) ? (route.view as View) : "results";
+  const Shown = VIEWS[view];
+  const main = useRef<HTMLElement>(null);
+  const previous = useRef(view);
+  // As after following a link to another page: at the top, with the keyboard in the new content.
+  useLayoutEffect(() => {
+    if (previous.current === view) return;
+    previous.current = view;
+    main.current!.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [view]);
+
+  return (
+    <>
+      <header class="masthead">
+        <div>
+          <h1>{title}</h1>
+          <p class="muted">
+            {counted(groups.length, "group")}, {thousands(entries.length)} episode{entries.length > 1 && "s"}
+          </p>
+        </div>
+        <nav aria-label="Views">
+          {TABS.filter(([tab]) => tab !== "compare" || groups.length > 1).map(([tab, name]) => (
+            <a key={tab} href={linkTo(tab)} aria-current={tab === view ? "page" : undefined}>
+              {name}
+            </a>
+          ))}
+          <ThemeSwitch />
+        </nav>
+      </header>
+      <main ref={main} tabIndex={-1}>
+        {unread > 0 && (
+          <p class="warning">Files or records that could not be scored, and are missing here: {unread}.</p>
+        )}
+        <Shown settings={route.settings} />
+      </main>
+      <footer class="muted">
+        Made by forage {version}. The two errors are those of Park et al., “Exploration and Exploitation
+        Errors Are Measurable for Language Model Agents”, arXiv 2604.13151.
+      </footer>
+    </>
+  );
+}
+
+function ThemeSwitch(): VNode {
+  const [isFlipped, setFlipped] = useState(false);
+  useLayoutEffect(() => {
+    const opposite = matchMedia("(prefers-color-scheme: dark)").matches ? "light" : "dark";
+    document.documentElement.style.colorScheme = isFlipped ? opposite : "";
+  }, [isFlipped]);
+  return (
+    <button type="button" class="quiet" title="Light or dark" onClick={() => setFlipped(!isFlipped)}>
+      <svg viewBox="-8 -8 16 16" class="icon" role="img" aria-label="Light or dark">
+        <circle r="6.5" fill="none" stroke="currentColor" stroke-width="1.5" />
+        <path d="M0-6.5a6.5 6.5 0 0 1 0 13z" fill="currentColor" />
+      </svg>
+    </button>
+  );
+}

@@ -1,0 +1,62 @@
+import type { VNode } from "preact";
+import { printable } from "../../../common/text.js";
+import { colourOf, symbolPath } from "./charts/series.js";
+import { useReport } from "./store.js";
+
+/** A group's mark in every chart. */
+export function Swatch({ group }: { group: number }): VNode {
+  return (
+    <svg viewBox="-8 -8 16 16" class="icon" aria-hidden="true">
+      <path d={symbolPath(group)} fill={colourOf(group)} />
+    </svg>
+  );
+}
+
+export function GroupName({ group, href }: { group: number; href?: string }): VNode {
+  const { agent, differing } = useReport().groups[group]!;
+  return (
+    <span class="group-name">
+      <Swatch group={group} />
+      <span>
+        {href ? <a href={href}>{printable(agent)}</a> : <b>{printable(agent)}</b>}{" "}
+        <Settings words={differing} />
+      </span>
+    </span>
+  );
+}
+
+export function Settings({ words }: { words: readonly string[] }): VNode {
+  return (
+    <>
+      {words.map((word) => (
+        <>
+          <span class="setting">{printable(word)}</span>{" "}
+        </>
+      ))}
+    </>
+  );
+}
+
+interface PickerProps {
+  label: string;
+  value: number | undefined;
+  /** The name of the choice of no group, if there is one. */
+  none?: string;
+  onPick(value: string): void;
+}
+
+export function GroupPicker({ label, value, none, onPick }: PickerProps): VNode {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <select value={value ?? ""} onChange={(event) => onPick(event.currentTarget.value)}>
+        {none && <option value="">{none}</option>}
+        {useReport().groups.map((group, rank) => (
+          <option key={rank} value={rank}>
+            {rank + 1}. {group.label}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
