@@ -3,7 +3,7 @@ import { Agent, fetch as undiciFetch } from "undici";
 import { InputError } from "../../common/errors.js";
 import { type Hide, hiderOf } from "../../common/secrets.js";
 import { listed } from "../../common/text.js";
-import { patched } from "./extra-body.js";
+import { patched } from "../../conditions/extra-body.js";
 import type { ModelOptions } from "./options.js";
 import type { Access, Provider } from "./providers/provider.js";
 

@@ -5,9 +5,9 @@ import type { JsonObject } from "../../common/json.js";
 import { decimalNumber, wholeNumber } from "../../common/number.js";
 import { quote } from "../../common/text.js";
 import type { Condition } from "../../conditions/condition.js";
+import { type ExtraBody, parseExtraBody } from "../../conditions/extra-body.js";
 import type { AgentFlags } from "../agent.js";
 import { type Limits, limitsOf } from "../limits.js";
-import { type ExtraBody, parseExtraBody } from "./extra-body.js";
 import { PROMPT_VERSION } from "./prompt.js";
 
 const PROVIDER_NAMES = ["openai", "anthropic", "google", "compatible"] as const;

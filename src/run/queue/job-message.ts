@@ -1,6 +1,5 @@
 import * as z from "zod";
 import type { AgentFlags } from "../../agents/agent.js";
-import { parseExtraBody } from "../../agents/model/extra-body.js";
 import { type AgentSpec, createAgent } from "../../agents/registry.js";
 import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
@@ -8,6 +7,7 @@ import { PRODUCT_VERSION } from "../../common/package.js";
 import { mapStrings } from "../../common/secrets.js";
 import { listed, quote } from "../../common/text.js";
 import { FEEDBACKS, MEMORIES, NAMINGS, PRESETS, STRATEGIES } from "../../conditions/condition.js";
+import { parseExtraBody } from "../../conditions/extra-body.js";
 import { isSessionName } from "../../log/location.js";
 import { LARGEST_BATCH } from "../../session/setup.js";
 import { WORDING_VERSION } from "../../session/wording.js";

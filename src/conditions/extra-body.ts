@@ -1,8 +1,8 @@
-import { digest } from "../../common/digest.js";
-import { InputError } from "../../common/errors.js";
-import { isObject, isShallow, type JsonObject } from "../../common/json.js";
-import { HIDDEN, mapStrings } from "../../common/secrets.js";
-import { byText } from "../../common/text.js";
+import { digest } from "../common/digest.js";
+import { InputError } from "../common/errors.js";
+import { isObject, isShallow, type JsonObject } from "../common/json.js";
+import { HIDDEN, mapStrings } from "../common/secrets.js";
+import { byText } from "../common/text.js";
 
 /** With any of these changed, the log would no longer say who played, or on what. */
 const RESERVED = ["model", "messages", "input", "contents", "tools", "stream"];
