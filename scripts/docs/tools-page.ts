@@ -55,7 +55,7 @@ const GUIDE: Record<string, { example: JsonObject; notes: string }> = {
 
 const INTRODUCTION = `A reply is one text block that holds one JSON object; in [the voxel world](voxel.md), pictures follow it.
 There is no \`structuredContent\`, because some clients then drop the text and the pictures. A call that cannot be
-understood gets \`isError\` and a sentence that says how to mend it. It is logged, and costs no step. The examples
+understood gets \`isError\` and a sentence that says how to fix it. It is logged, and costs no step. The examples
 below are one session.`;
 
 const OBSERVATIONS = table(

@@ -15,7 +15,7 @@ export interface Agent {
    * again in a new one while the first stays on record.
    */
   readonly afterInterruption: "continue" | "restart";
-  /** Throws, with the way to mend it, if a program, login or key is missing. Runs once, before any episode. */
+  /** Throws, with the way to fix it, if a program, login or key is missing. Runs once, before any episode. */
   check?(): Promise<void>;
   /**
    * Plays the episode from where it stands, and says why it stopped: `PLAYED_OUT`, a failure of its

@@ -16,7 +16,7 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`this is not valid JSON (${printable(causeOf(error))}). Mend or remove it.`);
+    throw new InputError(`this is not valid JSON (${printable(causeOf(error))}). Fix or remove it.`);
   }
 }
 

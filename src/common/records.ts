@@ -83,7 +83,7 @@ class SpreadRecords {
     if (this.depth === 0) return;
     const line = this.depth > this.outerDepth ? this.startLine : this.lastLine;
     throw new InputError(
-      `${this.path}, line ${line}: this is not valid JSON: a bracket is never closed. Mend it.`,
+      `${this.path}, line ${line}: this is not valid JSON: a bracket is never closed. Fix it.`,
     );
   }
 

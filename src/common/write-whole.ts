@@ -39,7 +39,7 @@ export async function writeWhole(path: string, pieces: Pieces): Promise<void> {
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
     const Failure = FAULTS_OF_THE_PATH.includes(errorCode(error)!) ? InputError : JobError;
-    throw new Failure(`${path} was not written: ${causeOf(error)}. Mend that, or name another file.`);
+    throw new Failure(`${path} was not written: ${causeOf(error)}. Fix that, or name another file.`);
   }
 }
 

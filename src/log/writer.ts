@@ -64,7 +64,7 @@ export class LogWriter {
   private write(text: string): void {
     this.descriptor ??= openSync(this.path, "a+", OWNER_ONLY);
     const { descriptor } = this;
-    this.size ??= this.mend(descriptor);
+    this.size ??= this.fix(descriptor);
     const { size, nlink } = fstatSync(descriptor);
     // A write to a deleted file would succeed and be lost, and a lock cannot see other machines.
     if (nlink === 0 || size !== this.size) throw new Error("something else has changed or removed it");
@@ -81,7 +81,7 @@ export class LogWriter {
   }
 
   /** Leaves the file ending in a whole line, and returns its length. */
-  private mend(descriptor: number): number {
+  private fix(descriptor: number): number {
     const byteAt = (position: number): number => {
       const byte = Buffer.alloc(1);
       readSync(descriptor, byte, 0, 1, position);

@@ -40,7 +40,7 @@ function checkGraph({ tasks, goal }: ForageMap): void {
   const requireTask = (name: string, role: () => string): void => {
     if (Object.hasOwn(tasks, name)) return;
     throw new InputError(
-      `${role()} ${quote(name)}.${didYouMean(name, names)} Add it to "tasks", or mend the name.`,
+      `${role()} ${quote(name)}.${didYouMean(name, names)} Add it to "tasks", or fix the name.`,
     );
   };
   requireTask(goal, () => "the goal is an unknown task,");

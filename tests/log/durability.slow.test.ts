@@ -124,7 +124,7 @@ test("resuming with other flags or another suite is refused, with the difference
   expect(await resume("--suite", suiteFile(CORRIDOR))).toMatchObject({ code: 0 });
 });
 
-test("a torn last write is skipped with a warning, and mended on resuming", async () => {
+test("a torn last write is skipped with a warning, and fixed on resuming", async () => {
   const { start, logDir, log } = sessionOn(ONE_STEP, CORRIDOR);
   const first = await start();
   await first.next();

@@ -43,7 +43,7 @@ export type Event = Record<string, any>;
 /** All that forage knows of one assistant. Its name is its command. */
 export interface Program {
   npmPackage: string;
-  /** How to mend a missing or refused login. */
+  /** How to fix a missing or refused login. */
   loginAdvice: string;
   /** What it puts in front of the names of forage's tools. */
   toolPrefix: string;

@@ -32,7 +32,7 @@ export function parseSettings(
     // A parser's message quotes the text, and that may hold a key.
   }
   throw new InputError(
-    `${source} does not hold valid settings. Mend it, so that the assistant starts by itself.`,
+    `${source} does not hold valid settings. Fix it, so that the assistant starts by itself.`,
   );
 }
 

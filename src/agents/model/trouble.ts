@@ -18,7 +18,7 @@ const OVERFLOW = new RegExp(
   ].join("|"),
   "i",
 );
-/** llama.cpp gives these status 500, though no retry can mend them. */
+/** llama.cpp gives these status 500, though no retry can fix them. */
 const UNSUPPORTED = /image input is not supported|requires --jinja/;
 const NOBODY_THERE = new Set(["ECONNREFUSED", "ENOTFOUND"]);
 const PASSING = /server_error|rate_limit_exceeded/;

@@ -110,7 +110,7 @@ export class JobTracker {
 
   private fail(cause: string): void {
     this.failure ??= new JobError(
-      `The queue at ${this.server.shown} cannot be used: ${cause}. Mend that, and the same command goes on from here.`,
+      `The queue at ${this.server.shown} cannot be used: ${cause}. Fix that, and the same command goes on from here.`,
     );
     for (const { remoteJob } of this.remoteJobs.values()) remoteJob.fail(this.failure);
   }

@@ -31,7 +31,7 @@ export class QueueServer {
     this.shown = `${url.protocol}//${url.host}${url.pathname}`;
   }
 
-  /** Fails soon if the server cannot be used. Once made, the connection mends itself, and commands wait for it. */
+  /** Fails soon if the server cannot be used. Once made, the connection restores itself, and commands wait for it. */
   async connect(): Promise<Redis> {
     const { protocol, hostname, port, username, password, pathname } = this.url;
     const host = hostname.replace(/^\[(.*)\]$/, "$1");

@@ -44,7 +44,7 @@ export async function work(
         warn(`A job for ${agentName(agent)} stopped its run: ${outcome.message}`);
     };
     // A job whose worker has died is dropped here, and its run sends it again with the episode so far.
-    // Errors are of lost locks and connections, which that mends too.
+    // Errors are of lost locks and connections, which that fixes too.
     return new Worker(queue, take, {
       connection: redis,
       prefix: PREFIX,

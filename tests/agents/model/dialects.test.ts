@@ -47,7 +47,7 @@ describe.each(Object.keys(PROVIDERS))("%s", (provider) => {
     expect(requests.map(({ step }) => step)).toEqual([0, 0, 0, 1, 1, 2, 3, 4]);
   });
 
-  test("malformed arguments reach the server's log, and the model is told how to mend them", async () => {
+  test("malformed arguments reach the server's log, and the model is told how to fix them", async () => {
     const script = [
       { calls: [{ name: "move", args: '{"direction":"rig' }] },
       { calls: [{ name: "move", args: { way: "right" } }] },
