@@ -14,16 +14,19 @@ export const WIN = ["move", "right", "right"];
 
 const MAP = { rows: ["..."], start: [0, 0], goal: "G", tasks: { G: { at: [2, 0] } } };
 
+/** Puts the fake in a folder, as a command of that name. */
+export function installFake(bin, name) {
+  writeFileSync(join(bin, name), `#!/bin/sh\nexec "${process.execPath}" "${FAKE}" "$@"\n`, { mode: 0o755 });
+  writeFileSync(join(bin, `${name}.cmd`), `@"${process.execPath}" "${FAKE}" %*\r\n`);
+}
+
 /**
  * A run of one map, with the fake as `claude` on PATH and none of this machine's variables.
  * `runs` holds the fake's acts for each time that it is started; the last are repeated.
  */
 export function fakeRun(agent, runs, { flags = [], env = {} } = {}) {
   const [home, bin] = [scratchDir(), scratchDir()];
-  writeFileSync(join(bin, "claude"), `#!/bin/sh\nexec "${process.execPath}" "${FAKE}" "$@"\n`, {
-    mode: 0o755,
-  });
-  writeFileSync(join(bin, "claude.cmd"), `@"${process.execPath}" "${FAKE}" %*\r\n`);
+  installFake(bin, "claude");
   const [out, diaryPath] = [join(home, "run"), join(bin, "diary")];
   const { SystemRoot, ComSpec, PATHEXT } = process.env;
   const variables = {
