@@ -1,6 +1,7 @@
 import { choose } from "./common/choice.js";
 import { InputError } from "./common/errors.js";
 import { isObject } from "./common/json.js";
+import { expandHome } from "./common/paths.js";
 import { quote } from "./common/text.js";
 import { Playthrough, playActions } from "./metric/playthrough.js";
 import type { Score } from "./metric/score.js";
@@ -43,7 +44,7 @@ export interface LiveEpisode {
  * const maps = await readSuite("standard");
  */
 export async function readSuite(nameOrPath: string): Promise<ForageMap[]> {
-  return loadSuite(nameOrPath).maps;
+  return loadSuite(expandHome(nameOrPath)).maps;
 }
 
 /**

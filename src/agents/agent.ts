@@ -1,10 +1,10 @@
 import type { JsonObject } from "../common/json.js";
-import type { Condition } from "../conditions/condition.js";
+import type { AgentOptions, Condition, Flags } from "../conditions/condition.js";
 import type { Ending } from "../log/records.js";
 import type { EpisodeContext } from "./episode-context.js";
 
-/** The flags of `run` that agents read, one value each as typed, by commander's names. Plain JSON. */
-export type AgentFlags = Readonly<Record<string, string | boolean | undefined>>;
+/** What ends an episode that the budget of steps never would. */
+export type Limits = Pick<AgentOptions<"command">, "timeout" | "maxCalls">;
 
 /** One agent under one condition. It keeps nothing between episodes, and may play several at once. */
 export interface Agent {
@@ -15,6 +15,8 @@ export interface Agent {
    * again in a new one while the first stays on record.
    */
   readonly afterInterruption: "continue" | "restart";
+  /** Whether `--seed` can change its play. */
+  readonly isSeeded?: boolean;
   /** Throws, with the way to fix it, if a program, login or key is missing. Runs once, before any episode. */
   check?(): Promise<void>;
   /**
@@ -28,4 +30,4 @@ export interface Agent {
 }
 
 /** Makes an agent from what follows `KIND:` in its name. Bad flags are refused here, with no side effects. */
-export type AgentFactory = (name: string, flags: AgentFlags, condition: Condition) => Agent;
+export type AgentFactory = (name: string, flags: Flags, condition: Condition) => Agent;

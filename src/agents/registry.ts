@@ -1,13 +1,12 @@
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { quote } from "../common/text.js";
-import type { Condition } from "../conditions/condition.js";
-import type { Agent, AgentFactory, AgentFlags } from "./agent.js";
-
-export const AGENT_KINDS = ["baseline", "model", "assistant", "command"] as const;
+import type { Condition, Flags } from "../conditions/condition.js";
+import { AGENT_KINDS, type AgentKind } from "../conditions/setting.js";
+import type { Agent, AgentFactory } from "./agent.js";
 
 // Each kind is loaded when it is first used: the model libraries alone take longer than a baseline's run.
-const FACTORIES: Record<(typeof AGENT_KINDS)[number], () => Promise<AgentFactory>> = {
+const FACTORIES: Record<AgentKind, () => Promise<AgentFactory>> = {
   baseline: async () => (await import("./baselines/baseline.js")).createBaseline,
   model: async () => (await import("./model/model-agent.js")).createModelAgent,
   assistant: async () => (await import("./assistant/assistant-agent.js")).createAssistant,
@@ -18,7 +17,7 @@ const FACTORIES: Record<(typeof AGENT_KINDS)[number], () => Promise<AgentFactory
 export interface AgentSpec {
   /** What results call it: the label, or else `KIND:NAME`. */
   label: string;
-  kind: (typeof AGENT_KINDS)[number];
+  kind: AgentKind;
   name: string;
 }
 
@@ -42,7 +41,7 @@ export function parseAgentSpec(text: string): AgentSpec {
 
 export async function createAgent(
   { kind, name }: AgentSpec,
-  flags: AgentFlags,
+  flags: Flags,
   condition: Condition,
 ): Promise<Agent> {
   return (await FACTORIES[kind]())(name, flags, condition);

@@ -25,7 +25,7 @@ export function define(command: Command): void {
       "<a>",
       "logs of one agent under one condition, or one group of a run as PATH:key=value,key=value",
     )
-    .argument("<b>", "the same, for the side that is judged")
+    .argument("<b>", "a path of the same form, for the side that is judged")
     .option("--format <name>", "table, json or markdown", "table")
     .option(
       "--fail-on <figure:margin>",

@@ -7,8 +7,8 @@ import { CLI_PATH } from "../common/package.js";
 import { listed, quote } from "../common/text.js";
 import { defaultLogDir } from "../log/location.js";
 import { CLIENT_NAMES, CLIENTS } from "../mcp/config/clients.js";
-import { addConditionFlags } from "./condition-flags.js";
 import { addSessionFlags, type SessionFlags, setupOf } from "./session-flags.js";
+import { addSettingFlags } from "./setting-flags.js";
 import { addExamples, print, say, warn } from "./terminal.js";
 
 export function define(command: Command): void {
@@ -16,8 +16,8 @@ export function define(command: Command): void {
     .description("Print what adds forage to an MCP client, and say where it goes.")
     .argument("<client>", listed(CLIENT_NAMES, "or"));
   addSessionFlags(command);
+  addSettingFlags(command, "serve");
   command.option("--no-view", "for claude-desktop, whose defaults are --view --suite fresh --feedback end");
-  addConditionFlags(command);
   command.action((client: string, flags: SessionFlags) => config(client, flags, command));
   addExamples(command, "forage config claude-desktop", "forage config codex --suite standard --log-dir logs");
 }
@@ -50,10 +50,7 @@ async function config(given: string, typed: SessionFlags, command: Command): Pro
   }
 }
 
-function argumentsOf(
-  { options }: Command,
-  flags: Record<string, string | string[] | boolean | undefined>,
-): string[] {
+function argumentsOf({ options }: Command, flags: Record<string, unknown>): string[] {
   return options
     .filter(({ negate }) => !negate)
     .flatMap((option) =>

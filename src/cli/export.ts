@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { STDOUT } from "../common/paths.js";
 import { counted } from "../common/text.js";
-import { writeWhole } from "../common/write-whole.js";
 import { submissionOf } from "../evaluate/export/submission.js";
 import { suiteOf, trajectoriesOf } from "../evaluate/export/trajectories.js";
 import { jsonLines } from "../evaluate/format/output.js";
@@ -18,7 +18,7 @@ import {
   type TrajectoryFlags,
   takeOnePath,
 } from "./inputs.js";
-import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
+import { addExamples, reportProblems, say, warn, writeOut } from "./terminal.js";
 
 const TARGETS = ["trajectories", "explo2"] as const;
 
@@ -62,7 +62,7 @@ async function exportEpisodes(given: string, flags: ExportFlags): Promise<void> 
   }
   // One submission may hold several budgets.
   const { submission, fileName } = submissionOf(pickGroup(source, evaluation.episodes, "budget_factor"));
-  await write(flags.out, [`${JSON.stringify(submission, null, 2)}\n`]);
+  await writeOut(flags.out, [`${JSON.stringify(submission, null, 2)}\n`]);
   say(
     `Submit it as submissions/${fileName}. First read "run.agent": only you know its source, ` +
       "its revision, and the maps that it was trained or developed on.",
@@ -71,24 +71,20 @@ async function exportEpisodes(given: string, flags: ExportFlags): Promise<void> 
 
 async function writeTrajectories(episodes: ScoredEpisode[], { out, mapsOut }: ExportFlags): Promise<void> {
   const suite = mapsOut === undefined ? undefined : suiteOf(episodes);
-  if (suite) await write(mapsOut, jsonLines(suite.values()));
-  await write(out, jsonLines(trajectoriesOf(episodes, suite)));
-  if (out !== undefined) say(`Wrote the moves of ${counted(episodes.length, "episode")} to ${out}.`);
+  if (suite) await writeOut(mapsOut, jsonLines(suite.values()));
+  if (await writeOut(out, jsonLines(trajectoriesOf(episodes, suite))))
+    say(`Wrote the moves of ${counted(episodes.length, "episode")} to ${out}.`);
   const suites = new Set(episodes.map(({ row }) => row.condition.suite));
   if (!suite && (suites.size > 1 || suites.has(FRESH))) {
     warn("No one suite holds these maps. To score the moves again, add --maps-out FILE.");
   }
 }
 
-function checkOutputs({ out, mapsOut }: ExportFlags, inputs: (string | undefined)[]): void {
-  if (out !== undefined) protectInputs("--out", out, inputs);
+function checkOutputs({ out = STDOUT, mapsOut }: ExportFlags, inputs: (string | undefined)[]): void {
+  protectInputs("--out", out, inputs);
   if (mapsOut === undefined) return;
   protectInputs("--maps-out", mapsOut, inputs);
-  if (out !== undefined && resolve(out) === resolve(mapsOut)) {
+  if (resolve(out) === resolve(mapsOut)) {
     throw new InputError("--out and --maps-out name the same file. Give each its own.");
   }
-}
-
-function write(path: string | undefined, pieces: Iterable<string>): Promise<void> {
-  return path === undefined ? print(pieces) : writeWhole(path, pieces);
 }

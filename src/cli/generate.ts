@@ -3,7 +3,7 @@ import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
 import { counted, listed } from "../common/text.js";
-import { writeWhole } from "../common/write-whole.js";
+
 import { DEFAULT_SEED } from "../suite/generate/generate-map.js";
 import { generateSuite, type SuitePlan } from "../suite/generate/generate-suite.js";
 import {
@@ -12,7 +12,7 @@ import {
   EXPLORATION_LEVELS,
   TASK_LEVELS,
 } from "../suite/generate/levels.js";
-import { addExamples, print, say } from "./terminal.js";
+import { addExamples, say, writeOut } from "./terminal.js";
 
 const MAX_MAPS = 1_000_000;
 
@@ -63,9 +63,8 @@ async function generate({ out, ...flags }: GenerateFlags): Promise<void> {
         "Ask for fewer, or write several files with different seeds.",
     );
   }
-  if (out === undefined || out === "-") return print(linesOf(plan));
-  await writeWhole(out, linesOf(plan));
-  say(`Wrote ${counted(total, "map")} of ${counted(profiles, "profile")} to ${out}.`);
+  if (await writeOut(out, linesOf(plan)))
+    say(`Wrote ${counted(total, "map")} of ${counted(profiles, "profile")} to ${out}.`);
 }
 
 /** A level that is named twice counts once: its maps would have the same ids. */

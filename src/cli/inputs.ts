@@ -1,12 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { readLines } from "../common/lines.js";
+import { STDOUT } from "../common/paths.js";
+import { settingValue } from "../conditions/condition.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { loadSuite } from "../suite/read-suite.js";
-import { parseBudgetFactor } from "../worlds/budget.js";
-import { DEFAULT_WORLD, WORLD_NAMES } from "../worlds/registry.js";
 
 /** A log, or the record of a run, names its format at its start. */
 const IRREPLACEABLE = /"format":\s*"forage-(log|run)\//;
@@ -39,8 +38,8 @@ export async function scoreInputs(paths: readonly string[], flags: TrajectoryFla
   if (paths.length === 0) throw new InputError("--maps needs a file of trajectories. Name one before it.");
   const { evaluateTrajectories } = await import("../evaluate/from-trajectories.js");
   return evaluateTrajectories(paths, loadSuite(flags.maps), {
-    world: choose("--world", flags.world ?? DEFAULT_WORLD, WORLD_NAMES),
-    budgetFactor: parseBudgetFactor(flags.budgetFactor),
+    world: settingValue("world", flags),
+    budgetFactor: settingValue("budgetFactor", flags),
   });
 }
 
@@ -72,7 +71,7 @@ function hintAtOut(path: string): string | undefined {
 
 /** Refuses a file to write that is one of the inputs under any name, or a log. */
 export function protectInputs(flag: string, out: string, inputs: readonly (string | undefined)[]): void {
-  const target = fileId(out);
+  const target = out === STDOUT ? undefined : fileId(out);
   if (target === undefined) return;
   const isInput = inputs.some((input) => input !== undefined && fileId(input) === target);
   if (isInput || IRREPLACEABLE.test(startOf(out))) {

@@ -2,22 +2,24 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { counted } from "../common/text.js";
+import type { Flags } from "../conditions/condition.js";
 import { checkSessionName, defaultLogDir, logPath } from "../log/location.js";
 import { playedEpisodes } from "../log/players.js";
 import { totalsOf } from "../mcp/view/totals.js";
 import { newSessionId } from "../session/handles.js";
-import { type ConditionFlags, resolveSetup, type Setup } from "../session/setup.js";
+import { resolveSetup, type Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
 import { describeScore, percent } from "../trace/display.js";
 import { runFullScreen } from "../ui/terminal/full-screen.js";
 import { TerminalGame } from "../ui/terminal/game.js";
 import { GameScreen } from "../ui/terminal/game-screen.js";
 import { WORLDS } from "../worlds/registry.js";
-import { addConditionFlags, type SelectionFlags, selectionOf } from "./condition-flags.js";
 import { REFERENCE_BASELINE } from "./reference-baseline.js";
+import { warnOfIdleSeed } from "./session-flags.js";
+import { addSettingFlags, type SelectionFlags, selectionOf } from "./setting-flags.js";
 import { addExamples, print, say } from "./terminal.js";
 
-interface PlayFlags extends ConditionFlags, SelectionFlags {
+interface PlayFlags extends Flags, SelectionFlags {
   logDir?: string;
   session?: string;
   agentName?: string;
@@ -30,22 +32,22 @@ export function define(command: Command): void {
     .option("--session <name>", "name the session, or resume it from its log")
     .option("--agent-name <name>", "your name in results (default: human)")
     .action(play);
-  addConditionFlags(command);
+  addSettingFlags(command, "play");
   command.options.find(({ long }) => long === "--feedback")!.description =
     "when you see your errors: end (default), step, or none";
   addExamples(command, "forage play", "forage play --suite cooking --feedback step --session lunch");
 }
 
 async function play(flags: PlayFlags): Promise<void> {
-  const resolved = resolveSetup({ feedback: "end", ...flags }, selectionOf(flags));
-  const condition = { ...resolved.condition, view: true as const };
+  const resolved = resolveSetup({ feedback: "end", ...flags, view: true }, selectionOf(flags));
+  const { condition } = resolved;
   const setup: Setup = {
     ...resolved,
-    condition,
     agent: flags.agentName ?? "human",
     seed: flags.seed,
     player: "human",
   };
+  warnOfIdleSeed(setup);
   const session = checkSessionName(flags.session ?? newSessionId());
   requireTerminal(WORLDS[condition.world].picture !== undefined);
 

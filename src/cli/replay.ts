@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
+import { STDOUT } from "../common/paths.js";
 import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { thousands } from "../evaluate/format/wording.js";
@@ -35,7 +36,7 @@ export function define(command: Command): void {
       "a handle, a trajectory's id or a map's id (default: the one with the most errors)",
     )
     .option("--step <n>", "the step that a still shows, or at which an animation starts")
-    .option("--out <file>", "a .gif or .svg file to write (default: play in the terminal)");
+    .option("--out <file>", "a .gif or .svg file to write, or - for text (default: play in the terminal)");
   addTrajectoryFlags(takeOnePath(command)).action(replayEpisode);
   addExamples(
     command,
@@ -47,11 +48,11 @@ export function define(command: Command): void {
 
 async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
   const source = parseSource(given);
-  if (flags.out !== undefined) {
+  if (flags.out !== undefined && flags.out !== STDOUT) {
     requireInputs([source.path]);
     protectInputs("--out", flags.out, [source.path, flags.maps]);
   }
-  const show = flags.out === undefined ? showInTerminal : writerOf(flags.out);
+  const show = showFor(flags.out);
   const evaluation = await scoreInputs([source.path], flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0 && evaluation.errors.length > 0) return;
@@ -61,7 +62,9 @@ async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
   await show(new Replay(episode), step);
 }
 
-function writerOf(out: string): Show {
+function showFor(out: string | undefined): Show {
+  if (out === undefined || out === STDOUT)
+    return (replay, step) => showInTerminal(replay, step, out === STDOUT);
   const ending = extname(out).toLowerCase();
   if (ending !== ".gif" && ending !== ".svg") {
     throw new InputError(
@@ -89,12 +92,12 @@ async function still(replay: Replay, step: number | undefined): Promise<string> 
   return (await import("../ui/image/svg.js")).renderSvg(replay, step);
 }
 
-async function showInTerminal(replay: Replay, step: number | undefined): Promise<void> {
+async function showInTerminal(replay: Replay, step: number | undefined, asText: boolean): Promise<void> {
   const { stdin, stdout, env } = process;
   const { painter } = await import("../ui/terminal/replay-picture.js");
   const { stillText, transcriptOf } = await import("../ui/terminal/replay-text.js");
   const paint = painter(stdout.isTTY ? stdout.getColorDepth() : 1);
-  if (!stdin.isTTY || !stdout.isTTY || env.TERM === "dumb")
+  if (asText || !stdin.isTTY || !stdout.isTTY || env.TERM === "dumb")
     return print(transcriptOf(replay, step ?? replay.end, paint));
   const { ReplayScreen } = await import("../ui/terminal/replay-screen.js");
   const { runFullScreen } = await import("../ui/terminal/full-screen.js");

@@ -3,12 +3,12 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { printable } from "../common/text.js";
-import { writeWhole } from "../common/write-whole.js";
+
 import { defaultLogDir } from "../log/location.js";
 import { reportHtml } from "../ui/report/report.js";
 import { addTrajectoryFlags, protectInputs, requireInputs, type TrajectoryFlags } from "./inputs.js";
 import { adviceOnNoEpisodes, scoreSources, sourcesOf } from "./sources.js";
-import { addExamples, print, reportProblems } from "./terminal.js";
+import { addExamples, print, reportProblems, writeOut } from "./terminal.js";
 
 interface ReportFlags extends TrajectoryFlags {
   out: string;
@@ -22,7 +22,7 @@ export function define(command: Command): void {
       "[paths...]",
       "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups",
     )
-    .option("--out <file>", "the page to write", "report.html")
+    .option("--out <file>", "the page to write, or - for stdout", "report.html")
     .option("--title <text>", "its heading", "forage report");
   addTrajectoryFlags(command).action(report);
   addExamples(command, "forage report runs/first --out first.html");
@@ -41,6 +41,6 @@ async function report(given: string[], flags: ReportFlags): Promise<void> {
         adviceOnNoEpisodes("report", isDefault),
     );
   }
-  await writeWhole(flags.out, [reportHtml(evaluation, flags.title)]);
-  await print([`${printable(resolve(flags.out))}\n`]);
+  if (await writeOut(flags.out, [reportHtml(evaluation, flags.title)]))
+    await print([`${printable(resolve(flags.out))}\n`]);
 }

@@ -9,9 +9,9 @@ import { createServer } from "../mcp/server.js";
 import { serveOnStdio } from "../mcp/stdio.js";
 import { newSessionId } from "../session/handles.js";
 import { SessionStore } from "../session/store.js";
-import { addConditionFlags } from "./condition-flags.js";
 import { addHttpFlags, type HttpFlags, requireNoHttpFlags, serveHttp } from "./serve-http.js";
 import { addSessionFlags, headerOf, type SessionFlags, setupOf } from "./session-flags.js";
+import { addSettingFlags } from "./setting-flags.js";
 import { addExamples, say } from "./terminal.js";
 
 interface ServeFlags extends SessionFlags, HttpFlags {
@@ -29,7 +29,7 @@ export function define(command: Command): void {
     .addOption(new Option("--greeted <file>").hideHelp())
     .action(serve);
   addHttpFlags(command);
-  addConditionFlags(command);
+  addSettingFlags(command, "serve");
   addExamples(
     command,
     "forage serve --suite standard --session trial-1 --log-dir logs",

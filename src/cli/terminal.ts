@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { STDOUT } from "../common/paths.js";
 import { printable } from "../common/text.js";
 import type { Evaluation } from "../evaluate/row.js";
 
@@ -15,6 +16,13 @@ export async function print(pieces: Iterable<string>): Promise<void> {
     text = "";
   }
   process.stdout.write(text);
+}
+
+/** Writes to the file that an `--out` names, or to stdout for `-` or none. Returns whether it was a file. */
+export async function writeOut(out: string | undefined, pieces: Iterable<string>): Promise<boolean> {
+  const isFile = out !== undefined && out !== STDOUT;
+  await (isFile ? (await import("../common/write-whole.js")).writeWhole(out, pieces) : print(pieces));
+  return isFile;
 }
 
 /** Writes a message to stderr. Paths and names in it stay text. */

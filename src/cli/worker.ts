@@ -2,18 +2,16 @@ import type { Command } from "commander";
 import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
 import { wholeNumber } from "../common/number.js";
 import { STOP_SIGNALS } from "../common/signals.js";
-import { resolveSetup } from "../session/setup.js";
-import { addExamples, say } from "./terminal.js";
+import { AGENT_SETTINGS, type Flags, resolveCondition } from "../conditions/condition.js";
+import { addWorkerFlags, collect, kindsOf } from "./setting-flags.js";
+import { addExamples, say, warn } from "./terminal.js";
 
 const MAX_JOBS = 1024;
 
-interface WorkerFlags {
+interface WorkerFlags extends Flags {
   queue: string;
   agent?: string[];
   jobs: string;
-  baseUrl?: string;
-  extraBody?: string;
-  allowTools?: boolean;
 }
 
 export function define(command: Command): void {
@@ -25,13 +23,11 @@ export function define(command: Command): void {
     .option(
       "--agent <agent>",
       "an agent that jobs may use, written as in the run; may be repeated (default: the baselines that take no number)",
-      (agent, earlier: string[] = []) => [...earlier, agent],
+      collect,
     )
     .option("--jobs <n>", "episodes at once on this worker, for each agent", "1")
-    .option("--base-url <url>", "the server of model:compatible, or another address for a named provider")
-    .option("--extra-body <json>", "the run's --extra-body, if it holds a key or an address")
-    .option("--allow-tools", "accept jobs in which an assistant uses its own shell, file and web tools here")
     .action(runWorker);
+  addWorkerFlags(command);
   addExamples(
     command,
     "forage worker --queue redis://127.0.0.1:6379",
@@ -43,8 +39,13 @@ async function runWorker({ queue, agent, jobs: jobsGiven, ...flags }: WorkerFlag
   const jobs = wholeNumber("--jobs", jobsGiven, 1, MAX_JOBS);
   const server = new (await import("../run/queue/queue-server.js")).QueueServer(queue);
   const agents = agent?.map(parseAgentSpec) ?? (await plainBaselines());
+  for (const setting of AGENT_SETTINGS) {
+    if (flags[setting.name] === undefined || agents.some(({ kind }) => setting.readers.includes(kind)))
+      continue;
+    warn(`${setting.flag} changes nothing here: only ${kindsOf(setting)} read it.`);
+  }
   // A missing key or program should stop the worker now, and not someone's run later.
-  const { condition } = resolveSetup({});
+  const condition = resolveCondition({});
   for (const spec of agents) await (await createAgent(spec, flags, condition)).check?.();
 
   const { work } = await import("../run/queue/worker.js");

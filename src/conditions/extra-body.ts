@@ -60,3 +60,10 @@ function sorted(value: unknown): unknown {
   const keys = Object.keys(value).sort(byText);
   return Object.fromEntries(keys.map((key) => [key, sorted(value[key])]));
 }
+
+/** Whether it holds only numbers, switches and plain words. A gateway may obey an address in it. */
+export function isHarmless({ fields, secrets }: ExtraBody): boolean {
+  const texts: string[] = [];
+  mapStrings(fields, (text) => String(texts.push(text)));
+  return secrets.length === 0 && texts.every((text) => /^[\w -]*$/.test(text));
+}

@@ -83,6 +83,7 @@ function scoreEpisode(
     ...episode.score(),
     ...episode.usage,
   };
+  if (header.file_names) row.file_names = header.file_names;
   const ending = endingOf(episode, header);
   if (ending?.fault) row.fault = ending.reason;
   else if (ending && ending.reason !== PLAYED_OUT) Object.assign(row, failureFields(ending.reason));

@@ -3,7 +3,7 @@ import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
 import { byLevel, type Demand } from "./demands.js";
 import { type GroupEndings, groupEndingsOf } from "./group-endings.js";
-import type { Row, ScoredEpisode } from "./row.js";
+import type { Row, ScoredEpisode, Subject } from "./row.js";
 import {
   byMap,
   countedRows,
@@ -16,10 +16,7 @@ import {
 import { type Interval, intervalsOf } from "./stats/intervals.js";
 
 /** One agent under one condition. */
-export interface Group extends Figures, GroupEndings {
-  agent: string;
-  suite: string;
-  condition: JsonObject;
+export interface Group extends Subject, Figures, GroupEndings {
   /** Only when split: the level of each demand, or null for maps that state none. */
   profile?: Partial<Record<Demand, string | null>>;
   /** How many count: all but those cut short by a fault. */
@@ -87,12 +84,13 @@ export function splitGroups(
 
 function summarize(members: readonly ScoredEpisode[]): Group {
   const rows = countedRows(members.map(({ row }) => row));
-  const { agent, suite, condition } = rows[0] ?? members[0]!.row;
+  const { agent, suite, condition, file_names } = rows[0] ?? members[0]!.row;
   const maps = byMap(rows);
   return {
     agent,
     suite,
     condition,
+    ...(file_names && { file_names }),
     episodes: rows.length,
     maps: maps.length,
     ...pooledFigures(rows),

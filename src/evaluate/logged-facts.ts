@@ -15,6 +15,7 @@ const loggedSchema = v.partial(
     map_hash: text,
     suite: text,
     condition: v.custom<JsonObject>((value) => isObject(value) && isShallow(value), "an object"),
+    file_names: v.record(text, text, "an object"),
     failure: text,
     fault: text,
     attempt: wholeNumberField(2),

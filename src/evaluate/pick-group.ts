@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { quote as quoteForPosix } from "shlex";
 import { InputError } from "../common/errors.js";
 import { byText, didYouMean, listed, quote } from "../common/text.js";
-import { settingsOf, settingText } from "./format/conditions.js";
+import { namesOf, settingsOf, settingText } from "./format/conditions.js";
 import { membersByGroup } from "./groups.js";
 import type { Row, ScoredEpisode } from "./row.js";
 
@@ -87,9 +87,10 @@ function pick({ path, wanted }: Source, episodes: readonly ScoredEpisode[]): Can
   return picked;
 }
 
-/** Other ways to write a setting: in another letter case, "1.50" for 1.5, and a suite by its hash. */
-function isAlso(value: string, text: string, key: string, { suite, condition }: Row): boolean {
-  if (key === "suite" && (value === suite || value === settingText(condition.suite))) return true;
+/** Other ways to write a setting: in another letter case, "1.50" for 1.5, and a file by its name or hash. */
+function isAlso(value: string, text: string, key: string, row: Row): boolean {
+  const name = namesOf(row)[key];
+  if (name !== undefined && (value === name || value === settingText(row.condition[key]))) return true;
   return value.toLowerCase() === text.toLowerCase() || (value !== "" && Number(value) === Number(text));
 }
 

@@ -16,6 +16,8 @@ export interface Row extends Score, Usage {
   /** The suite's name. It is only a label: `condition.suite` identifies it. */
   suite: string;
   condition: JsonObject;
+  /** The name of the file behind each setting that is a digest of one. Like `suite`, only a label. */
+  file_names?: Record<string, string>;
   /** Why a runner ended it as the agent's failure. */
   failure?: string;
   /** Set when the agent used a tool that was not allowed. It then counts as a failure. */
@@ -47,7 +49,7 @@ export const TALLY_FIELDS = [
 export type Tally = Pick<Row, (typeof TALLY_FIELDS)[number]>;
 
 /** What names a group. */
-export type Subject = Pick<Row, "agent" | "suite" | "condition">;
+export type Subject = Pick<Row, "agent" | "suite" | "condition" | "file_names">;
 
 /** What changes in a row when a runner ends its episode as a failure, even if the goal was reached. */
 export function failureFields(reason: string): Partial<Row> {

@@ -3,10 +3,10 @@ import { InputError } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
-import { FEEDBACKS, MEMORIES, NAMINGS, PRESETS, STRATEGIES } from "../conditions/condition.js";
+import { conditionEntries } from "../conditions/condition.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { objectField, wholeNumberField } from "../suite/fields.js";
-import { WORLD_NAMES } from "../worlds/registry.js";
+
 import { type HeaderRecord, LOG_FORMAT, type LogRecord, USAGE_FIELDS } from "./records.js";
 
 const count = wholeNumberField(0);
@@ -17,18 +17,8 @@ const headerSchema = v.object({
   versions: v.object({ product: v.string(), metric: count, wording: count }),
   agent: v.string(),
   agent_settings: v.optional(objectField()),
-  condition: v.object({
-    suite: v.string(),
-    world: v.picklist(WORLD_NAMES),
-    strategy: v.picklist(STRATEGIES),
-    memory: v.picklist(MEMORIES),
-    max_batch: count,
-    names: v.picklist(NAMINGS),
-    budget_factor: v.nullable(v.pipe(v.number(), v.gtValue(0))),
-    feedback: v.picklist(FEEDBACKS),
-    preset: v.nullable(v.picklist(PRESETS)),
-    view: v.optional(v.literal(true)),
-  }),
+  file_names: v.optional(v.record(v.string(), v.string())),
+  condition: v.object(conditionEntries()),
   suite: v.object({
     name: v.string(),
     source: v.string(),

@@ -15,6 +15,8 @@ export interface HeaderRecord {
   agent: string;
   /** The agent's part of the condition, such as a model's temperature. */
   agent_settings?: JsonObject;
+  /** The name of the file behind each setting that is a digest of one. */
+  file_names?: Record<string, string>;
   condition: Condition;
   suite: SuiteRecord;
   seed: string;

@@ -1,18 +1,34 @@
-import type { Agent, AgentFlags } from "../agents/agent.js";
+import type { Agent } from "../agents/agent.js";
 import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
 import { digest } from "../common/digest.js";
 import { InputError } from "../common/errors.js";
+import { groupBy } from "../common/group-by.js";
 import { quote } from "../common/text.js";
-import { type ConditionFlags, resolveSetup, type Setup } from "../session/setup.js";
+import {
+  AGENT_SETTINGS,
+  ALL_SETTINGS,
+  circumstancesOf,
+  effectOf,
+  type Flags,
+  type NamedSetting,
+  SESSION_SETTINGS,
+  type SettingName,
+} from "../conditions/condition.js";
+import type { Circumstances, Given } from "../conditions/setting.js";
+import { resolveSetup, type Setup } from "../session/setup.js";
 import { WORDING_VERSION } from "../session/wording.js";
 import { loadSuite, type Suite } from "../suite/read-suite.js";
 import type { Selection } from "../suite/select.js";
 
-/** What a command line asks for: every agent, under every condition, with every set of flags. */
+const MAX_COMBINATIONS = 10_000;
+
+/** The settings that were given, each with one value or a list of them. */
+export type Sweep = { readonly [Name in SettingName]?: Given | readonly Given[] };
+
+/** What a command line asks for: every agent, under every combination of the settings. */
 export interface Design {
   agents: readonly string[];
-  conditions: readonly ConditionFlags[];
-  agentFlags: readonly AgentFlags[];
+  sweep: Sweep;
   selection: Selection;
 }
 
@@ -21,19 +37,27 @@ export interface Arm {
   /** The same in every run that has this arm. */
   id: string;
   spec: AgentSpec;
-  flags: AgentFlags;
+  /** The agent's settings that were given, and that its kind reads. */
+  flags: Flags;
   agent: Agent;
+  circumstances: Circumstances;
   setup: Setup;
   /** The whole suite, of which the setup may pick a part. "fresh" has none. */
   suite: Suite | undefined;
 }
 
-/** Checks every combination, and touches nothing. Those that come to the same thing are one arm. */
-export async function resolveArms({ agents, conditions, agentFlags, selection }: Design): Promise<Arm[]> {
+/** Checks every combination, and touches nothing. Those that resolve to one condition are one arm. */
+export async function resolveArms({ agents, sweep, selection }: Design): Promise<Arm[]> {
+  const count = ALL_SETTINGS.reduce((all, { name }) => all * [sweep[name]].flat().length, 1);
+  if (count > MAX_COMBINATIONS) {
+    throw new InputError(
+      `The lists make ${count} combinations, and the limit is ${MAX_COMBINATIONS}. Shorten them.`,
+    );
+  }
   const specs = agents.map(parseAgentSpec);
   requireOwnLabels(specs);
   const suites = new Map<string, Suite>();
-  const setups = conditions.map((flags) => {
+  const setups = combinations(sweep, SESSION_SETTINGS).map((flags) => {
     let suite: Suite | undefined;
     const setup = resolveSetup(flags, selection, (source) => {
       suite = suites.get(source) ?? loadSuite(source);
@@ -45,8 +69,9 @@ export async function resolveArms({ agents, conditions, agentFlags, selection }:
 
   const arms = new Map<string, Arm>();
   for (const spec of specs) {
+    const read = AGENT_SETTINGS.filter(({ readers }) => readers.includes(spec.kind));
     for (const { setup, suite } of setups) {
-      for (const flags of agentFlags) {
+      for (const flags of combinations(sweep, read)) {
         const agent = await createAgent(spec, flags, setup.condition);
         const id = digest([
           spec.label,
@@ -56,11 +81,32 @@ export async function resolveArms({ agents, conditions, agentFlags, selection }:
           setup.condition,
           WORDING_VERSION,
         ]);
-        if (!arms.has(id)) arms.set(id, { id, spec, flags, agent, setup, suite });
+        const circumstances = circumstancesOf(spec.kind, flags, setup.condition);
+        if (!arms.has(id)) arms.set(id, { id, spec, flags, agent, circumstances, setup, suite });
       }
     }
   }
   return [...arms.values()];
+}
+
+/** Of arms that would send an agent the same, keeps those that a folder has begun, or else the first. */
+export function withoutRepeats(arms: readonly Arm[], begun: readonly { id: string }[]): Arm[] {
+  const ids = new Set(begun.map(({ id }) => id));
+  const alike = groupBy(arms, ({ spec, agent, setup, circumstances }) =>
+    digest([spec, agent.settings, effectOf(setup.condition, circumstances)]),
+  );
+  for (const same of alike) if (!same.some(({ id }) => ids.has(id))) ids.add(same[0]!.id);
+  return arms.filter(({ id }) => ids.has(id));
+}
+
+/** One value for each of these settings that was given, in every way. */
+function combinations(sweep: Sweep, settings: readonly NamedSetting[]): Flags[] {
+  let found: Flags[] = [{}];
+  for (const { name } of settings) {
+    if (sweep[name] === undefined) continue;
+    found = found.flatMap((chosen) => [sweep[name]].flat().map((value) => ({ ...chosen, [name]: value })));
+  }
+  return found;
 }
 
 /** Results are pooled by label, so two agents may never share one. */

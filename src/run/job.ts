@@ -1,7 +1,8 @@
-import type { Agent, AgentFlags } from "../agents/agent.js";
+import type { Agent } from "../agents/agent.js";
 import { EpisodeContext } from "../agents/episode-context.js";
 import { type AgentSpec, createAgent } from "../agents/registry.js";
 import type { Condition } from "../conditions/condition.js";
+import { type Flags, fileNamesOf } from "../conditions/condition.js";
 
 import {
   type Ending,
@@ -18,7 +19,7 @@ export interface Job extends RunRecord {
   /** Names the log. The same episode and attempt always have the same name. */
   session: string;
   agent: AgentSpec;
-  flags: AgentFlags;
+  flags: Flags;
   condition: Condition;
   suite: SuiteRecord;
   map: ForageMap;
@@ -64,6 +65,7 @@ export function openContext(
   const setup = {
     agent: agent.label,
     agent_settings: settings,
+    file_names: fileNamesOf(job.flags),
     condition,
     suite,
     maps: [map],

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { AGENT_KINDS } from "../agents/registry.js";
 import { InputError } from "../common/errors.js";
 import { isObject, parseJson } from "../common/json.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
+import { AGENT_KINDS } from "../conditions/setting.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { WORDING_VERSION } from "../session/wording.js";
 import { objectField, wholeNumberField } from "../suite/fields.js";

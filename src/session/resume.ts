@@ -1,6 +1,6 @@
 import { InputError } from "../common/errors.js";
 import { printable } from "../common/text.js";
-import type { Condition } from "../conditions/condition.js";
+import { type Condition, SESSION_SETTINGS } from "../conditions/condition.js";
 import type { HeaderRecord } from "../log/records.js";
 import type { Setup } from "./setup.js";
 
@@ -25,8 +25,9 @@ function differences(header: HeaderRecord, setup: Setup): string[] {
     const describe = ({ suite, condition }: Setup): string => `${suite.name} (content ${condition.suite})`;
     compare("--suite", describe(header), describe(setup));
   }
-  for (const key of Object.keys({ ...header.condition, ...setup.condition }) as (keyof Condition)[]) {
-    if (key !== "suite") compare(`--${key.replace("_", "-")}`, header.condition[key], setup.condition[key]);
+  for (const setting of SESSION_SETTINGS) {
+    const key = setting.key as keyof Condition;
+    if (key !== "suite") compare(setting.flag, header.condition[key], setup.condition[key]);
   }
   compare("--limit", header.suite.limit, setup.suite.limit);
   compare("--map", header.suite.ids?.toSorted().join(), setup.suite.ids?.toSorted().join());

@@ -203,6 +203,7 @@ function newHeader(session: string, setup: Setup, client: string | undefined): H
     versions: { product: PRODUCT_VERSION, metric: METRIC_VERSION, wording: WORDING_VERSION },
     agent: setup.agent ?? (client?.slice(0, 200) || "unknown"),
     agent_settings: setup.agent_settings,
+    file_names: setup.file_names,
     condition: setup.condition,
     suite: setup.suite,
     seed: setup.seed ?? newSessionId(),

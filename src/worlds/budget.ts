@@ -1,4 +1,3 @@
-import { decimalNumber } from "../common/number.js";
 import type { World } from "./game.js";
 import { countOpenCells, type ForageMap } from "./map.js";
 
@@ -9,9 +8,4 @@ const ROUNDING_SLACK = 1e-9;
 export function budgetFor(map: ForageMap, world: World, factor: number | null = null): number {
   const steps = factor === null ? map.budget : Math.floor(factor * countOpenCells(map.rows) + ROUNDING_SLACK);
   return steps * world.budgetMultiple;
-}
-
-/** Reads `--budget-factor`. */
-export function parseBudgetFactor(given: string | undefined): number | null {
-  return given === undefined ? null : decimalNumber("--budget-factor", given, 0.001, 1000);
 }

@@ -47,7 +47,7 @@ test("a job carries no URL, key or path, and the worker's own flags fill them in
 });
 
 test.each([
-  [{ flags: { baseUrl: "http://127.0.0.1:1" } }, /baseUrl/],
+  [{ flags: { baseUrl: "http://127.0.0.1:1" } }, /--base-url/],
   [{ flags: { promptFile: "notes.txt" } }, /promptFile/],
   [{ flags: { extraBody: '{"api_base":"gateway.example"}' } }, /--extra-body may name a host/],
   [{ flags: { allowTools: true } }, /Start the worker with --allow-tools/],
@@ -56,7 +56,7 @@ test.each([
   [{ session: "../out" }, /session/],
   [{ files: { ...NO_FILES, "../out": "text" } }, /out/],
   [{ map: { rows: [] } }, /map|format/],
-  [{ format: "forage-job/2" }, /another version/],
+  [{ format: "forage-job/1" }, /another version/],
 ])("a worker refuses a job with %j", async (change, why) => {
   const job = jobFor("model:compatible/mock");
   await expect(jobFrom({ ...(await overTheWire(job)), ...change }, job.agent, {})).rejects.toThrow(why);

@@ -1,9 +1,8 @@
 import { choose } from "../../common/choice.js";
 import { InputError } from "../../common/errors.js";
-import { wholeNumber } from "../../common/number.js";
 import { quote } from "../../common/text.js";
-import type { Agent, AgentFlags } from "../agent.js";
-import { limitsOf } from "../limits.js";
+import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
+import type { Agent } from "../agent.js";
 import { PROMPT_VERSION } from "../process/prompt.js";
 import { ScratchFolder } from "../process/scratch-folder.js";
 import { claude } from "./claude.js";
@@ -15,10 +14,8 @@ import type { Assistant } from "./program.js";
 import { review } from "./review.js";
 
 const PROGRAMS = { claude, codex, gemini, opencode };
-const DEFAULT_NUDGES = 3;
-const MOST_NUDGES = 1000;
 
-export function createAssistant(nameAndModel: string, flags: AgentFlags): Agent {
+export function createAssistant(nameAndModel: string, flags: Flags, condition: Condition): Agent {
   const [given = "", ...rest] = nameAndModel.split("/");
   const name = choose("The assistant in --agent", given, Object.keys(PROGRAMS) as (keyof typeof PROGRAMS)[]);
   const model = rest.length > 0 ? rest.join("/").trim() : undefined;
@@ -28,24 +25,14 @@ export function createAssistant(nameAndModel: string, flags: AgentFlags): Agent 
       `--agent cannot be ${quote(`assistant:${nameAndModel}`)}. Use assistant:${name} or assistant:${name}/${form}.`,
     );
   }
-  const assistant: Assistant = {
-    name,
-    program: PROGRAMS[name],
-    model,
-    allowTools: flags.allowTools === true,
-    nudges: wholeNumber("--nudges", String(flags.nudges ?? DEFAULT_NUDGES), 0, MOST_NUDGES),
-    limits: limitsOf(flags),
-  };
+  const { allowTools, nudges, ...limits } = agentOptions("assistant", flags, condition);
+  const assistant: Assistant = { name, program: PROGRAMS[name], model, allowTools, nudges, limits };
   return {
-    settings: {
+    settings: agentSettings("assistant", flags, condition, {
       assistant: name,
       model: model ?? null,
-      allow_tools: assistant.allowTools,
-      nudges: assistant.nudges,
       prompt_version: PROMPT_VERSION,
-      timeout: assistant.limits.timeoutSeconds,
-      max_calls: assistant.limits.maxCalls,
-    },
+    }),
     // Its conversation went with its scratch folder.
     afterInterruption: "restart",
     check: () => ScratchFolder.use((scratch) => check(assistant, scratch)),

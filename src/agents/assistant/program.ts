@@ -1,6 +1,6 @@
 import type { Usage } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
-import type { Limits } from "../limits.js";
+import type { Limits } from "../agent.js";
 import type { ScratchFolder } from "../process/scratch-folder.js";
 import type { OutputSummary } from "./output-summary.js";
 

@@ -14,6 +14,7 @@ export const createBaseline: AgentFactory = (name, _flags, condition) => {
   const baseline = findBaseline(name, condition.world);
   return {
     settings: {},
+    isSeeded: baseline.isSeeded,
     afterInterruption: "continue",
     async play(context, signal) {
       const { episode, header } = context;

@@ -18,10 +18,11 @@ interface Entry {
 }
 
 const plain = (start: Baseline["start"]): Entry => ({ make: () => ({ start }) });
+const seeded = (start: Baseline["start"]): Entry => ({ make: () => ({ start, isSeeded: true }) });
 
 const CATALOG = new Map<string, Entry>([
-  ["random_walk", plain((random) => (knowledge) => random.pick(legalActions(knowledge)))],
-  ["random_revisit", plain(randomRevisit)],
+  ["random_walk", seeded((random) => (knowledge) => random.pick(legalActions(knowledge)))],
+  ["random_revisit", seeded(randomRevisit)],
   ["frontier_revisit", plain(() => frontierRevisit)],
   ["goal_revisit", plain(() => goalRevisit)],
   ["online_planner", plain(onlinePlanner)],
@@ -38,7 +39,10 @@ const CATALOG = new Map<string, Entry>([
       make(p, q) {
         const exploring = decimalNumber("P in baseline:noisy:P:Q", p, 0, 1);
         const exploiting = decimalNumber("Q in baseline:noisy:P:Q", q, 0, 1);
-        return { start: (random) => noisy(random, exploring, exploiting) };
+        return {
+          start: (random) => noisy(random, exploring, exploiting),
+          isSeeded: exploring + exploiting > 0,
+        };
       },
     },
   ],

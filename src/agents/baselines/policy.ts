@@ -5,6 +5,8 @@ import type { Knowledge } from "../../worlds/knowledge.js";
 export type Policy = (knowledge: Knowledge) => number;
 
 export interface Baseline {
+  /** Whether it draws random numbers. */
+  isSeeded?: boolean;
   start(random: Random): Policy;
   /** How many of its last observations it keeps, if not all. */
   span?: number;

@@ -2,12 +2,12 @@ import which from "which";
 import { digest } from "../../common/digest.js";
 import { InputError } from "../../common/errors.js";
 import { printable, quote } from "../../common/text.js";
+import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
 import { logPath } from "../../log/location.js";
 import type { Ending } from "../../log/records.js";
 import { mcpServersOf } from "../../mcp/config/server-command.js";
-import type { Agent, AgentFlags } from "../agent.js";
+import type { Agent, Limits } from "../agent.js";
 import type { EpisodeContext } from "../episode-context.js";
-import { type Limits, limitsOf } from "../limits.js";
 import { settledIn } from "../process/call-count.js";
 import { OPENING, PROMPT_VERSION } from "../process/prompt.js";
 import { ScratchFolder } from "../process/scratch-folder.js";
@@ -17,17 +17,15 @@ import { readSelfReport } from "./self-report.js";
 
 const warned = new Set<string>();
 
-export function createCommandAgent(line: string, flags: AgentFlags): Agent {
+export function createCommandAgent(line: string, flags: Flags, condition: Condition): Agent {
   const words = splitCommand(line);
-  const limits = limitsOf(flags);
+  const limits = agentOptions("command", flags, condition);
   return {
-    settings: {
+    settings: agentSettings("command", flags, condition, {
       // Its arguments may hold a URL, so only their digest keeps two commands under one label apart.
       command: digest(words),
       prompt_version: PROMPT_VERSION,
-      timeout: limits.timeoutSeconds,
-      max_calls: limits.maxCalls,
-    },
+    }),
     afterInterruption: "restart",
     async check() {
       if (await which(words[0], { nothrow: true })) return;

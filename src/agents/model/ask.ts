@@ -49,7 +49,7 @@ async function askOnce(
 ): Promise<Answer | Ending | Trouble> {
   const timedOut = {
     reason: "timeout",
-    detail: `The model took more than ${model.options.timeoutSeconds} s.`,
+    detail: `The model took more than ${model.options.timeout} s.`,
   };
   if (secondsLeft <= 0) return timedOut;
   // On Node 20, AbortSignal.any keeps every signal made from a long-lived one.

@@ -1,8 +1,10 @@
+import { agentOptions, agentSettings } from "../../conditions/condition.js";
 import type { Agent, AgentFactory } from "../agent.js";
-import { resolveOptions, settingsOf } from "./options.js";
+import { parseModelName } from "./options.js";
+import { PROMPT_VERSION } from "./prompt.js";
 
 export const createModelAgent: AgentFactory = (name, flags, condition) => {
-  const options = resolveOptions(name, flags, condition);
+  const options = { ...parseModelName(name), ...agentOptions("model", flags, condition) };
   // Keys and libraries are loaded only where episodes are played: a dry run or a queue's coordinator needs neither.
   const load = async (): Promise<Agent["play"]> => {
     const [{ Model }, { playEpisode }] = await Promise.all([import("./model.js"), import("./play.js")]);
@@ -10,7 +12,10 @@ export const createModelAgent: AgentFactory = (name, flags, condition) => {
     return (context, signal) => playEpisode(model, context, signal);
   };
   return {
-    settings: settingsOf(options, condition),
+    settings: agentSettings("model", flags, condition, {
+      model: `${options.provider}/${options.id}`,
+      prompt_version: PROMPT_VERSION,
+    }),
     // Starting again would favour short, successful episodes.
     afterInterruption: "continue",
     check: async () => void (await load()),

@@ -41,7 +41,7 @@ async function converse(
   const { options, endpoint } = model;
   const { condition } = context.header;
   const tools = options.protocol === "tools" ? await game.tools() : undefined;
-  const system = systemPrompt(condition, tools !== undefined, options.prompt);
+  const system = systemPrompt(condition, tools !== undefined, options.promptFile);
   const { goal, result: opening } = await game.opening();
   const header = endpoint.hide({ model: model.name, system, tools, opening });
   const transcript = new Transcript(context.transcriptPath, options.protocol, header);
@@ -64,7 +64,7 @@ async function converse(
       model.warnOnce("keeps answering with no tool call. If it cannot call tools, use --protocol text.");
     }
     if (failure) return failure;
-    const secondsLeft = turns.reduce((left, { seconds }) => left - seconds, options.timeoutSeconds);
+    const secondsLeft = turns.reduce((left, { seconds }) => left - seconds, options.timeout);
     const answer = await ask(model, { prompt: contextOf(conversation, model), tools }, secondsLeft, signal);
     if ("reason" in answer) return answer;
     warnOfSurprises(model, context, answer);

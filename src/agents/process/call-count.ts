@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { counted } from "../../common/text.js";
 import { type Ending, type LogRecord, PLAYED_OUT } from "../../log/records.js";
-import type { Limits } from "../limits.js";
+import type { Limits } from "../agent.js";
 
 /** Follows a log that another process writes, for as much as the limits need. It replays nothing. */
 export class CallCount {

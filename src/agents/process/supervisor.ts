@@ -7,8 +7,8 @@ import { logPath } from "../../log/location.js";
 import { InUseError } from "../../log/lock.js";
 import { type Ending, INTERRUPTED } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
+import type { Limits } from "../agent.js";
 import type { EpisodeContext } from "../episode-context.js";
-import type { Limits } from "../limits.js";
 import { CallCount } from "./call-count.js";
 import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
 import { secretsIn } from "./secrets.js";
@@ -44,7 +44,7 @@ export class Supervisor {
     const { command, args } = context.handOver();
     this.server = { command, args: [...args, "--greeted", scratch.path("greeted")] };
     this.calls = new CallCount(logPath(context.logDir, context.name));
-    this.deadline = performance.now() + limits.timeoutSeconds * 1000;
+    this.deadline = performance.now() + limits.timeout * 1000;
   }
 
   /** Begins the transcript. `settings` are searched for keys to keep out of it, as the variables are. */
@@ -142,7 +142,7 @@ export class Supervisor {
     else if (now > this.deadline) {
       this.stop({
         reason: "timeout",
-        detail: `Still playing after ${counted(this.limits.timeoutSeconds, "second")}.`,
+        detail: `Still playing after ${counted(this.limits.timeout, "second")}.`,
       });
     }
   }

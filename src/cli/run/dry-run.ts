@@ -1,17 +1,15 @@
 import { stringify } from "csv-stringify/sync";
 import { groupBy } from "../../common/group-by.js";
-import type { JsonObject } from "../../common/json.js";
 import { counted } from "../../common/text.js";
+import { fileNamesOf } from "../../conditions/condition.js";
 import { paragraph } from "../../evaluate/format/columns.js";
 import { describeConditions } from "../../evaluate/format/conditions.js";
 import type { OutputOptions } from "../../evaluate/format/output.js";
+import type { Subject } from "../../evaluate/row.js";
 import { type Estimate, estimateTokens } from "../../run/estimate.js";
 import type { Pending } from "../../run/pending.js";
 
-interface PlannedRow extends Estimate {
-  agent: string;
-  suite: string;
-  condition: JsonObject;
+interface PlannedRow extends Subject, Estimate {
   map_id: string;
   replicate: number;
 }
@@ -21,7 +19,14 @@ export function formatPlan(pending: readonly Pending[], format: OutputOptions["f
   const arms = groupBy(pending, ({ slot }) => slot.arm.id).map(rowsOf);
   const rows = arms.flat();
   if (format === "jsonl") return rows.map((row) => `${JSON.stringify(row)}\n`);
-  if (format === "csv") return [stringify(rows, { header: true, escape_formulas: true })];
+  if (format === "csv")
+    return [
+      stringify(rows, {
+        header: true,
+        columns: [...new Set(rows.flatMap(Object.keys))],
+        escape_formulas: true,
+      }),
+    ];
   if (format === "json") return [`${JSON.stringify({ episodes: rows, ...sumOf(rows) })}\n`];
   return rows.length === 0 ? [] : tableLines(arms).map((line) => `${line}\n`);
 }
@@ -29,7 +34,13 @@ export function formatPlan(pending: readonly Pending[], format: OutputOptions["f
 function rowsOf(ofOneArm: readonly Pending[]): PlannedRow[] {
   const { arm } = ofOneArm[0]!.slot;
   const condition = { ...arm.setup.condition, ...arm.agent.settings };
-  const subject = { agent: arm.spec.label, suite: arm.setup.suite.name, condition };
+  const file_names = fileNamesOf(arm.flags);
+  const subject = {
+    agent: arm.spec.label,
+    suite: arm.setup.suite.name,
+    condition,
+    ...(file_names && { file_names }),
+  };
   return groupBy(ofOneArm, ({ slot }) => slot.map.id).flatMap((repeats) => {
     const estimate = estimateTokens(arm, repeats[0]!.slot.map);
     return repeats.map(({ slot }) => ({

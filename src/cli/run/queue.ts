@@ -1,20 +1,18 @@
+import { AGENT_SETTINGS } from "../../conditions/condition.js";
+import type { Sweep } from "../../run/arms.js";
 import type { Remote } from "../../run/play-pending.js";
 import { warn } from "../terminal.js";
 
 const ECHO_MS = 10_000;
 
 /** The way to play on workers, if `--queue` is given. Nothing of the queue is loaded otherwise. */
-export async function remoteOf({
-  queue,
-  baseUrl,
-}: {
-  queue?: string;
-  baseUrl?: string;
-}): Promise<Remote | undefined> {
+export async function remoteOf({ queue, ...flags }: Sweep & { queue?: string }): Promise<Remote | undefined> {
   if (queue === undefined) return undefined;
   const server = new (await import("../../run/queue/queue-server.js")).QueueServer(queue);
-  if (baseUrl !== undefined)
-    warn("A job never names a URL, so --base-url is not sent. Each worker uses its own.");
+  for (const { name, flag, worker } of AGENT_SETTINGS) {
+    if (flags[name] === undefined || !worker || worker.travels || worker.permits) continue;
+    warn(`A job never names a URL or a program, so ${flag} is not sent. Each worker uses its own.`);
+  }
   return async (options) =>
     (await import("../../run/queue/queue-executor.js")).queueExecutor(server, options);
 }

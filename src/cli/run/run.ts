@@ -3,27 +3,30 @@ import type { Command } from "commander";
 import { choose } from "../../common/choice.js";
 import { InputError, JobError } from "../../common/errors.js";
 import { wholeNumber } from "../../common/number.js";
+import { STDOUT } from "../../common/paths.js";
 import { counted } from "../../common/text.js";
 import { FORMATS, formatResults } from "../../evaluate/format/output.js";
-import { type Arm, type Design, resolveArms } from "../../run/arms.js";
+import { type Arm, resolveArms, type Sweep, withoutRepeats } from "../../run/arms.js";
 import { claimFolder, RunFolder } from "../../run/folder.js";
 import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js";
 import { writeManifest } from "../../run/manifest.js";
 import { findPending, type Pending } from "../../run/pending.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
 import { evaluateSlots } from "../../run/results.js";
+import { addSettingFlags, collect, type SelectionFlags, selectionOf } from "../setting-flags.js";
 import { addExamples, print, reportProblems, say } from "../terminal.js";
-import { addDesignFlags } from "./design.js";
+import { warnOfIdleFlags } from "./idle-flags.js";
 import { type Limits, playWatched } from "./play.js";
 import { remoteOf } from "./queue.js";
 
 const MAX_JOBS = 1024;
 
-interface RunFlags {
+interface RunFlags extends Sweep, SelectionFlags {
+  agent: string[];
   out?: string;
   repeats: string;
   jobs?: string;
-  seed?: string;
+
   format: string;
   tokenBudget?: string;
   dryRun?: boolean;
@@ -47,7 +50,7 @@ export function define(command: Command): void {
       "--agent <agent>",
       "baseline:NAME, model:PROVIDER/ID, assistant:NAME[/MODEL] or command:PROGRAM, " +
         "with an optional LABEL= in front; may be repeated",
-      (agent, earlier: string[] = []) => [...earlier, agent],
+      collect,
     )
     .option("--out <folder>", "where the run is kept (default: runs/SUITE)")
     .option("--repeats <n>", "play each map this many times", "1")
@@ -59,8 +62,8 @@ export function define(command: Command): void {
       'play on workers (see "forage worker"), through this Redis or Valkey; --jobs then limits each agent across them all',
     )
     .option("--dry-run", "list what would be played, with a rough token count, and stop");
-  const designOf = addDesignFlags(command);
-  command.action((flags) => run(designOf(flags), flags));
+  addSettingFlags(command, "run");
+  command.action(run);
   command.addHelpText("after", `\nWithout --limit, --suite fresh plays ${DEFAULT_FRESH_MAPS} maps.`);
   addExamples(
     command,
@@ -69,7 +72,7 @@ export function define(command: Command): void {
   );
 }
 
-async function run(design: Design, flags: RunFlags): Promise<void> {
+async function run(flags: RunFlags): Promise<void> {
   const format = choose("--format", flags.format, FORMATS);
   const repeats = wholeNumber("--repeats", flags.repeats, 1);
   const limits: Limits = {
@@ -79,15 +82,25 @@ async function run(design: Design, flags: RunFlags): Promise<void> {
     remote: await remoteOf(flags),
   };
   if (flags.out === "") throw new InputError("--out is empty. Name a folder.");
-  const arms = await resolveArms(design);
-  const out = flags.out ?? defaultFolder(arms, flags.seed);
+  if (flags.out === STDOUT)
+    throw new InputError(
+      "--out cannot be -: a run is kept in a folder, and its table goes to stdout anyway. Name a folder.",
+    );
+  const asked = await resolveArms({ agents: flags.agent, sweep: flags, selection: selectionOf(flags) });
+  warnOfIdleFlags(flags, asked);
+  const out = flags.out ?? defaultFolder(asked, flags.seed);
 
   const planFolder = (): FolderPlan => {
     const folder = new RunFolder(out);
     const relabelling = planRelabelling(
-      arms.map(({ spec }) => spec),
+      asked.map(({ spec }) => spec),
       folder,
     );
+    const arms = withoutRepeats(asked, relabelling.arms);
+    if (arms.length < asked.length)
+      say(
+        `Left out: ${counted(asked.length - arms.length, "combination")} under which an agent is sent the same as under another.`,
+      );
     const planned = planArms(arms, folder, repeats, flags.seed);
     const slots = slotsOf(planned);
     return { folder, planned, slots, pending: findPending(slots, folder), relabelling };

@@ -16,20 +16,30 @@ export function settingText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? null);
 }
 
-/** Each group's settings as text, with its suite by name where the name tells suites apart. */
+/** What stands for each digest in a group's condition: the name of its suite, and of each file. */
+export function namesOf({ suite, file_names }: Subject): Record<string, string> {
+  return { ...file_names, suite };
+}
+
+/** Each group's settings as text, with files by name where the name tells them apart. */
 export function settingsOf(groups: readonly Subject[]): Map<string, string>[] {
-  const hashOf = ({ condition }: Subject): string => String(condition.suite);
-  // The same maps under two file names are one suite, and get one name.
-  const names = new Map(groups.map((group) => [hashOf(group), group.suite]));
+  // The same content under two file names is one setting, and gets one name.
+  const names = new Map<string, string>();
+  for (const group of groups) {
+    for (const [key, name] of Object.entries(namesOf(group)))
+      names.set(`${key} ${group.condition[key]}`, name);
+  }
   const inUse = [...names.values()];
-  return groups.map((group) => {
-    const settings = new Map(
-      Object.entries(group.condition).map(([key, value]) => [key, settingText(value)]),
-    );
-    const name = names.get(hashOf(group))!;
-    const isShared = inUse.indexOf(name) !== inUse.lastIndexOf(name);
-    return settings.set("suite", isShared ? `${name}@${hashOf(group).slice(0, SHORT_HASH)}` : name);
-  });
+  const textOf = (key: string, value: unknown): string => {
+    const name = names.get(`${key} ${value}`);
+    if (name === undefined) return settingText(value);
+    return inUse.indexOf(name) === inUse.lastIndexOf(name)
+      ? name
+      : `${name}@${String(value).slice(0, SHORT_HASH)}`;
+  };
+  return groups.map(
+    ({ condition }) => new Map(Object.entries(condition).map(([key, value]) => [key, textOf(key, value)])),
+  );
 }
 
 export function describeConditions(groups: readonly Subject[]): Conditions {

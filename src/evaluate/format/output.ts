@@ -67,7 +67,15 @@ function* jsonDocument(rows: Iterable<PrintedRow>, rest: object): Generator<stri
   yield `],${inert(JSON.stringify(rest).slice(1))}\n`;
 }
 
-const OPTIONAL_COLUMNS = [...USAGE_FIELDS, "failure", "tainted", "fault", "attempt", "seen_before"];
+const OPTIONAL_COLUMNS = [
+  ...USAGE_FIELDS,
+  "failure",
+  "tainted",
+  "fault",
+  "attempt",
+  "seen_before",
+  "file_names",
+];
 
 function* csvLines(
   rows: Iterable<PrintedRow>,

@@ -2,9 +2,9 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Redis } from "ioredis";
-import type { AgentFlags } from "../../agents/agent.js";
 import type { AgentSpec } from "../../agents/registry.js";
 import { causeOf, InputError } from "../../common/errors.js";
+import type { Flags } from "../../conditions/condition.js";
 import { type Job, playJob } from "../job.js";
 import { tokensIn } from "../pending.js";
 import { acceptFiles, NO_FILES, readFiles } from "./episode-files.js";
@@ -17,7 +17,7 @@ import { ProgressSender } from "./progress-sender.js";
 export interface Offer {
   redis: Redis;
   agent: AgentSpec;
-  flags: AgentFlags;
+  flags: Flags;
   stop: AbortSignal;
 }
 

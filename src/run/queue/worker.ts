@@ -1,9 +1,9 @@
 import { once, setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "bullmq";
-import type { AgentFlags } from "../../agents/agent.js";
 import type { AgentSpec } from "../../agents/registry.js";
 import { counted, listed } from "../../common/text.js";
+import type { Flags } from "../../conditions/condition.js";
 import { agentName, HEARTBEAT_MS, keys, LEASE_MS, PREFIX, queueNameOf } from "./names.js";
 import { playQueuedJob } from "./play-queued-job.js";
 import type { QueueServer } from "./queue-server.js";
@@ -12,7 +12,7 @@ const LOCK_MS = 5000;
 
 export interface WorkerOptions {
   agents: readonly AgentSpec[];
-  flags: AgentFlags;
+  flags: Flags;
   /** Episodes at once, for each agent. */
   jobs: number;
   stop: AbortSignal;

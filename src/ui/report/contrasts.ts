@@ -1,20 +1,12 @@
 import { groupBy } from "../../common/group-by.js";
 import { byText, printable } from "../../common/text.js";
-import { FEEDBACKS, MEMORIES, NAMINGS, STRATEGIES } from "../../conditions/condition.js";
+import { isDefault } from "../../conditions/condition.js";
 import { settingsOf } from "../../evaluate/format/conditions.js";
 import type { Group } from "../../evaluate/groups.js";
 import type { Row } from "../../evaluate/row.js";
 import { compareGroups } from "../../evaluate/stats/compare.js";
 import type { Contrast } from "./data.js";
 
-const DEFAULTS = [
-  `strategy=${STRATEGIES[0]}`,
-  `memory=${MEMORIES[0]}`,
-  `names=${NAMINGS[0]}`,
-  `feedback=${FEEDBACKS[0]}`,
-  "world=grid",
-  "history=all",
-];
 const SWITCHED_OFF = ["null", "false", "off", "0"];
 
 /**
@@ -31,7 +23,7 @@ export function contrastsOf(groups: readonly Group[], rows: readonly Row[][]): C
     (_, index) =>
       keys.filter((key) => {
         const value = settingOf(index, key);
-        return SWITCHED_OFF.includes(value) || DEFAULTS.includes(`${key}=${value}`);
+        return SWITCHED_OFF.includes(value) || isDefault(key, groups[index]!.condition[key]);
       }).length,
   );
   const spelled = (index: number): string => keys.map((key) => settingOf(index, key)).join();

@@ -183,7 +183,7 @@ test("the decoding flags, the extra body and the prompt file reach the request",
     temperature: "0",
     maxOutputTokens: "64",
     extraBody: '{"top_k":5,"reasoning_effort":null,"chat_template_kwargs":{"terse":true}}',
-    promptText: "Be brave.\n\nBe quick.",
+    promptFile: { name: "p.md", text: "Be brave.\n\nBe quick." },
   };
   const { play, requests } = await table({ flags });
   await play();

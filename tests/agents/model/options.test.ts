@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createModelAgent } from "../../../src/agents/model/model-agent.js";
-import { readPromptFile } from "../../../src/agents/model/prompt-file.js";
+import { readPromptFile } from "../../../src/conditions/prompt-file.js";
 import { resolveSetup } from "../../../src/session/setup.js";
 import { scratchFile } from "../../support/files.js";
 import { KEY, PROVIDERS, table } from "./support.js";
@@ -19,8 +19,8 @@ test("every flag that could move a result makes a condition of its own", () => {
     { extraBody: '{"top_p":0.5}' },
     { extraBody: '{"grammar":"aaaaaaaaaaaaaaaaaaaaaaaa"}' },
     { extraBody: '{"grammar":"bbbbbbbbbbbbbbbbbbbbbbbb"}' },
-    { promptText: "One" },
-    { promptText: "Two" },
+    { promptFile: { name: "p.md", text: "One" } },
+    { promptFile: { name: "p.md", text: "Two" } },
     { history: "3" },
     { protocol: "text" },
     { timeout: "5" },
@@ -39,7 +39,10 @@ test("the same settings, however they are given, are one condition", () => {
     [{ preset: "paper" }, { protocol: "text" }],
     [{ preset: "paper", protocol: "tools" }, {}],
     [{ extraBody: '{"a":1,"api_key":"old"}' }, { extraBody: '{ "api_key": "new", "a": 1 }' }],
-    [{ promptText: "Go\n\non" }, { promptText: readPromptFile(scratchFile("b.md", utf16)) }],
+    [
+      { promptFile: { name: "p.md", text: "Go\n\non" } },
+      { promptFile: readPromptFile(scratchFile("b.md", utf16)) },
+    ],
   ]) {
     expect(conditionOf(one)).toBe(conditionOf(other));
   }

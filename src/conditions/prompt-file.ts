@@ -1,11 +1,18 @@
-import { InputError } from "../../common/errors.js";
-import { readLines } from "../../common/lines.js";
+import { basename } from "node:path";
+import { InputError } from "../common/errors.js";
+import { readLines } from "../common/lines.js";
 
 const LONGEST_PROMPT = 250_000;
 
+/** A file that has been read. Its text is the condition, and its name is what tables call that. */
+export interface NamedText {
+  name: string;
+  text: string;
+}
+
 /** The text is the same however the file was saved, since the condition counts it by its content. */
-export function readPromptFile(path: string): string {
-  const refuse = (why: string): InputError => new InputError(`--prompt-file ${path} ${why}`);
+export function readPromptFile(path: string, flag = "--prompt-file"): NamedText {
+  const refuse = (why: string): InputError => new InputError(`${flag} ${path} ${why}`);
   let text = "";
   let last = 0;
   for (const line of readLines(path)) {
@@ -17,5 +24,5 @@ export function readPromptFile(path: string): string {
   text = text.trim();
   if (text === "") throw refuse("is empty. Write the prompt in it, or leave the flag out.");
   if (text.includes("\uFFFD") || text.includes("\0")) throw refuse("is not UTF-8 text. Save it as UTF-8.");
-  return text;
+  return { name: basename(path), text };
 }
