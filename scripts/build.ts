@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -11,34 +11,27 @@ import { writeNotices } from "./write-notices.js";
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 
-// These libraries serve `run` and `worker` alone, and load from node_modules when first needed.
-const LOADED_ON_DEMAND = [
-  "ai",
-  "@ai-sdk/*",
-  "@modelcontextprotocol/client",
-  "bullmq",
-  "ioredis",
-  "tinypool",
-  "undici",
-];
-
 const ENTRY_POINTS = {
   forage: "src/cli/forage.ts",
   index: "src/index.ts",
   reaper: "src/agents/process/reaper.ts",
   "run-thread": "src/run/thread.ts",
+  // Tinypool starts its threads from this path beside its own code.
+  "entry/worker": "node_modules/tinypool/dist/entry/worker.js",
 };
 
-for (const name of existsSync(dist) ? readdirSync(dist) : []) {
+mkdirSync(dist, { recursive: true });
+for (const name of readdirSync(dist)) {
   if (name !== "types") rmSync(join(dist, name), { recursive: true });
 }
 
-const { metafile } = await build({
+const program = build({
   absWorkingDir: root,
   metafile: true,
   entryPoints: ENTRY_POINTS,
   // Every chunk lies directly in dist/, so that each finds the package's files by the same relative path.
   outdir: dist,
+  // Every library is built in, so an install is one package. What is behind an import() loads when first needed.
   bundle: true,
   splitting: true,
   format: "esm",
@@ -46,7 +39,6 @@ const { metafile } = await build({
   target: "node20",
   minifyWhitespace: true,
   minifySyntax: true,
-  external: LOADED_ON_DEMAND,
   plugins: [trimLibraries],
   // Bundled CommonJS libraries call require() for Node's own modules.
   banner: {
@@ -54,7 +46,11 @@ const { metafile } = await build({
   },
   logLevel: "warning",
 });
+const [{ metafile }, view, reportPage] = await Promise.all([
+  program,
+  buildView(),
+  buildReportPage(),
+  buildQuickStarts(),
+]);
 chmodSync(join(dist, "forage.js"), 0o755);
-
-await buildQuickStarts();
-writeNotices([metafile, await buildView(), await buildReportPage()]);
+writeNotices([metafile, view, reportPage]);

@@ -62,7 +62,6 @@ const manifest = {
 const out = resolve(process.argv[2] ?? `${name}-${version}.mcpb`);
 const folder = mkdtempSync(join(tmpdir(), "forage-bundle-"));
 try {
-  // `serve` is bundled whole into dist/, so there is no node_modules.
   for (const file of [...files, "LICENSE"]) {
     const filter = (path: string): boolean => path !== packagePath("dist", "types");
     cpSync(packagePath(file), join(folder, file), { recursive: true, filter });

@@ -1,6 +1,6 @@
 import type { Plugin } from "esbuild";
 
-/** Keeps out of the bundle two large parts of libraries that forage never runs, but would parse at each start. */
+/** Keeps out of the bundle the parts of libraries that forage never runs, but would load at each start. */
 export const trimLibraries: Plugin = {
   name: "trim-libraries",
   setup(build) {
@@ -13,5 +13,13 @@ export const trimLibraries: Plugin = {
       contents: `export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "./validators/cfWorker.mjs";
         export { default as process } from "node:process";`,
     }));
+    // And the same for the client, through which forage's own agents play.
+    build.onLoad({ filter: /@modelcontextprotocol[\\/]client[\\/]dist[\\/]shimsNode\.mjs$/ }, () => ({
+      contents: `export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from "./validators/cfWorker.mjs";
+        export const CORS_IS_POSSIBLE = false;`,
+    }));
+    // The optional native decoder of BullMQ's msgpackr, which cannot be bundled. Its JavaScript one remains.
+    build.onResolve({ filter: /^msgpackr-extract$/ }, ({ path }) => ({ path, namespace: "absent" }));
+    build.onLoad({ filter: /./, namespace: "absent" }, () => ({ contents: "module.exports = null;" }));
   },
 };

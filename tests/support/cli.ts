@@ -8,8 +8,8 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = fileURLToPath(new URL("../../dist/forage.js", import.meta.url));
 
 /** Starts the built command. `output` grows as it prints; `done` gives `{code, stdout, stderr}`. */
-export function startForage(args, { env, ...options } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], { env: { ...process.env, ...env }, ...options });
+export function startForage(args, { cli = CLI, env, ...options } = {}) {
+  const child = spawn(process.execPath, [cli, ...args], { env: { ...process.env, ...env }, ...options });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream]?.setEncoding("utf8").on("data", (text) => {
