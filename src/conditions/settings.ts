@@ -107,6 +107,14 @@ export const SETTINGS = {
     sameAs: (feedback, { kind }) => (feedback === "end" && kind === "model" ? "none" : feedback),
     sweep: "list",
   },
+  askWhy: {
+    ...SWITCH,
+    scope: "session",
+    help: "invite a reason with each move",
+    readers: NOT_BASELINES,
+    unread: underText,
+    commands: ["serve", "run"],
+  },
   preset: {
     ...oneOf("<name>", Object.keys(PRESETS) as (keyof typeof PRESETS)[]),
     scope: "session",

@@ -44,6 +44,19 @@ export const requestNextBatch: Tool = defineTool({
   run: ({ count = 1, give_up = false }, session) => nextBatchReply(session, count, give_up),
 });
 
+/** Under `--ask-why`, lists a `reason`. Like any argument of a client's own, it is logged and never read. */
+function askingWhy(tool: Tool): Tool {
+  const reason = { type: "string", description: "Why you chose this, in a sentence." };
+  return {
+    ...tool,
+    listing(condition) {
+      const listing = tool.listing(condition);
+      if (condition.ask_why) listing.inputSchema.properties.reason = reason;
+      return listing;
+    },
+  };
+}
+
 const move = defineTool({
   name: "move",
   readOnly: false,
@@ -133,7 +146,13 @@ const calculator = defineTool({
   run: ({ expression }, session) => valueReply(session, calculate(expression)),
 });
 
-export const TOOLS: readonly Tool[] = [requestNextBatch, move, submitActionBatch, probeBatch, calculator];
+export const TOOLS: readonly Tool[] = [
+  requestNextBatch,
+  askingWhy(move),
+  askingWhy(submitActionBatch),
+  probeBatch,
+  calculator,
+];
 
 export function toolsOffered(condition: Condition): Tool[] {
   return TOOLS.filter((tool) => tool.isOffered(condition));

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readSuite } from "../../src/index.js";
 import { evaluateJson, forage } from "../support/cli.js";
 import { serve } from "../support/client.js";
-import { scratchDir } from "../support/files.js";
+import { everythingIn, scratchDir } from "../support/files.js";
 import { withServer } from "../support/in-process.js";
 import { CORRIDOR, ONE_STEP, RETURN_TRIP, RETURN_TRIP_SOLUTION } from "../support/maps.js";
 
@@ -147,4 +147,22 @@ test.each([
   const { code, stdout, stderr } = await forage(["serve", "--log-dir", scratchDir(), ...args]);
   expect([code, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(message);
+});
+
+test("--ask-why lists an optional reason on each tool that moves, logs it, and is a condition only when used", async () => {
+  const sessions = [];
+  for (const args of [["--ask-why"], []]) {
+    const { client, next, call, rows, logDir } = await serve({ maps: [CORRIDOR], args });
+    const { tools } = await client.listTools();
+    await next();
+    await call("move", { direction: "right", reason: "It is the only way." });
+    expect(everythingIn(logDir)).toContain("It is the only way.");
+    expect(tools.flatMap(({ inputSchema }) => inputSchema.required)).not.toContain("reason");
+    const asking = tools.filter(({ inputSchema }) => inputSchema.properties.reason?.type === "string");
+    sessions.push([asking.map(({ name }) => name), (await rows())[0].condition.ask_why]);
+  }
+  expect(sessions).toEqual([
+    [["move", "submit_action_batch"], true],
+    [[], undefined],
+  ]);
 });
