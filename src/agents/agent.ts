@@ -1,6 +1,6 @@
 import type { JsonObject } from "../common/json.js";
 import type { AgentOptions, Condition, Flags } from "../conditions/condition.js";
-import type { Ending } from "../log/records.js";
+import type { Ending } from "../log/endings.js";
 import type { EpisodeContext } from "./episode-context.js";
 
 /** What ends an episode that the budget of steps never would. */

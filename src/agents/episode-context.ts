@@ -2,9 +2,10 @@ import { join } from "node:path";
 import { JobError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
 import { CLI_PATH } from "../common/package.js";
+import type { LoggedEnding } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
-import type { Ending, HeaderRecord, Usage } from "../log/records.js";
-import { callTool, type ToolResult } from "../mcp/call-tool.js";
+import type { HeaderRecord, Usage } from "../log/records.js";
+import { replyTo } from "../mcp/call-tool.js";
 import type { Connection } from "../mcp/connection.js";
 import type { Session } from "../session/session.js";
 import type { Setup } from "../session/setup.js";
@@ -25,7 +26,13 @@ export class EpisodeContext {
     private readonly onSpend?: (usage: Usage) => void,
   ) {
     const store = new SessionStore(logDir, setup);
-    this.connection = { store, condition: setup.condition, ownSession: name, confined: true };
+    this.connection = {
+      store,
+      condition: setup.condition,
+      ownSession: name,
+      confined: true,
+      isInProcess: true,
+    };
     this.transcriptPath = transcriptPathOf(logDir, name);
   }
 
@@ -38,25 +45,26 @@ export class EpisodeContext {
    * an agent's choices may rest on its `game.knowledge`, and never on its map.
    */
   get episode(): Episode {
-    if (this.session.history.episodes.length === 0) {
-      const { isError, content } = this.call("request_next_batch");
-      if (isError) throw new JobError(`${this.logDir}: ${content[0].text}`);
-    }
+    if (this.session.history.episodes.length === 0) this.call("request_next_batch");
     return this.session.history.episodes[0]!;
   }
 
-  /** Calls a tool as any client would, with no transport between. */
-  call(tool: string, args: JsonObject = {}): ToolResult {
-    return callTool(this.connection, { tool, arguments: args });
+  /** Calls a tool with no transport between, for a caller that makes no mistakes: a refusal stops the run. */
+  call<Body>(tool: string, args: JsonObject = {}): Body {
+    return replyTo(
+      this.connection,
+      { tool, arguments: args },
+      (text) => new JobError(`${this.logDir}: ${text}`),
+    );
   }
 
   /**
    * Frees the session for another process, and returns the command that serves it on stdio. Use this
    * again only when that process has ended; until then, `readLog` shows how it is doing.
    */
-  handOver(): { command: string; args: string[] } {
+  releaseToProgram(): { command: string; args: string[] } {
     void this.episode;
-    this.leave();
+    this.close();
     return {
       command: process.execPath,
       args: [CLI_PATH, "serve", "--log-dir", this.logDir, "--attach", this.name],
@@ -73,12 +81,12 @@ export class EpisodeContext {
     this.session.annotate({ type: "note", episode: this.episode.number, note });
   }
 
-  end(ending: Ending): void {
+  end(ending: LoggedEnding): void {
     this.session.annotate({ type: "end", episode: this.episode.number, ...ending });
   }
 
   /** Gives up the log's lock and file. */
-  leave(): void {
+  close(): void {
     this.connection.store.close();
   }
 

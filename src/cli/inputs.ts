@@ -92,7 +92,7 @@ function fileId(path: string): string | undefined {
 function startOf(path: string): string {
   let text = "";
   try {
-    for (const line of readLines(path)) {
+    for (const line of readLines(path, { lossy: true })) {
       text += line.text.slice(0, 200);
       if (line.number > 1) break;
     }

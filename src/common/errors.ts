@@ -1,3 +1,5 @@
+import { printable } from "./text.js";
+
 /** Bad usage or input. The message names the fault and the way out; the command exits with 2. */
 export class InputError extends Error {
   override name = "InputError";
@@ -35,4 +37,12 @@ export function causeOf(error: unknown): string {
 /** Puts a file's name and line in front of an input error. Any other error is a bug, and passes unchanged. */
 export function atLine(error: unknown, path: string, line: number): unknown {
   return error instanceof InputError ? new InputError(`${path}, line ${line}: ${error.message}`) : error;
+}
+
+const warned = new Set<string>();
+
+/** Warns on stderr, unless this process has already warned of the same topic. */
+export function warnOnce(message: string, topic = message): void {
+  if (!warned.has(topic)) process.stderr.write(`warning: ${printable(message)}\n`);
+  warned.add(topic);
 }

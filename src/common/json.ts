@@ -16,7 +16,17 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new InputError(`this is not valid JSON (${printable(causeOf(error))}). Fix or remove it.`);
+    const wayOut = text.includes("\0") ? "It holds NUL bytes: save the file as UTF-8." : "Fix or remove it.";
+    throw new InputError(`this is not valid JSON (${printable(causeOf(error))}). ${wayOut}`);
+  }
+}
+
+/** The object that a text holds, if it holds one. */
+export function objectIn(text: string): JsonObject | undefined {
+  try {
+    return /^\s*\{/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
   }
 }
 

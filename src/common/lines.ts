@@ -1,13 +1,13 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { causeOf, errorCode, InputError } from "./errors.js";
 
 const MEGABYTE = 1024 * 1024;
 export const MAX_LINE_BYTES = 8 * MEGABYTE;
-/** Gzipped and UTF-16 files are converted in memory. Plain UTF-8 is streamed, and has no limit. */
-const MAX_CONVERTED_BYTES = 128 * MEGABYTE;
+/** Of a file that is unzipped or read whole. Lines of a plain file are streamed, and have no such limit. */
+const MAX_WHOLE_BYTES = 128 * MEGABYTE;
 const CHUNK_BYTES = 64 * 1024;
-const NEWLINE = 0x0a;
 
 export interface Line {
   text: string;
@@ -17,62 +17,102 @@ export interface Line {
   ended: boolean;
 }
 
-/** The lines that are not blank, from a file that may be gzipped, UTF-16, or start with a byte-order mark. */
-export function* readLines(path: string): Generator<Line> {
-  let number = 0;
-  let pending: Buffer[] = [];
-  let pendingBytes = 0;
-  const lineOf = (text: string, ended: boolean): Line => ({
-    text: text.replace(/^\uFEFF/, ""),
-    number,
-    ended,
-  });
+interface Decoding {
+  /** Whether bytes that are no text become U+FFFD. Otherwise the file is refused. */
+  lossy?: boolean;
+}
 
-  for (const chunk of utf8Chunks(path)) {
-    const end = chunk.lastIndexOf(NEWLINE) + 1;
-    if (pendingBytes + (end === 0 ? chunk.length : chunk.indexOf(NEWLINE)) > MAX_LINE_BYTES) {
-      throw new InputError(
-        `${path}, line ${number + 1}: the line is longer than the limit of 8 MB. Write one record a line.`,
-      );
-    }
-    if (end > 0) {
-      const block = Buffer.concat([...pending, chunk.subarray(0, end)]).toString();
-      [pending, pendingBytes] = [[], 0];
-      for (let from = 0; from < block.length; ) {
-        const to = block.indexOf("\n", from);
-        const text = block.slice(from, to);
-        from = to + 1;
-        number += 1;
-        if (text[0] === "{") yield { text, number, ended: true };
-        else if (text.trim() !== "") yield lineOf(text, true);
+/** A whole small file, which may be gzipped or start with a byte-order mark. */
+export function readText(path: string, decoding: Decoding = {}): string {
+  let text = "";
+  for (const piece of textOf(path, decoding)) {
+    text += piece;
+    if (text.length > MAX_WHOLE_BYTES)
+      throw new InputError(`${path} is over the limit of 128 MB. Shorten it.`);
+  }
+  return text;
+}
+
+/** The lines that are not blank, from such a file of any size. */
+export function* readLines(path: string, decoding: Decoding = {}): Generator<Line> {
+  let number = 1;
+  let text = "";
+  // Files that were joined into one each keep their mark.
+  const lineOf = (ended: boolean): Line => ({ text: text.replace(/^\uFEFF/, ""), number, ended });
+  for (const piece of textOf(path, decoding)) {
+    for (let from = 0; ; number++) {
+      const to = piece.indexOf("\n", from);
+      text += piece.slice(from, to < 0 ? undefined : to);
+      if (text.length > MAX_LINE_BYTES) {
+        throw new InputError(
+          `${path}, line ${number}: the line is longer than the limit of 8 MB. Write one record a line.`,
+        );
       }
+      if (to < 0) break;
+      if (text[0] === "{") yield { text, number, ended: true };
+      else if (text.trim() !== "") yield lineOf(true);
+      text = "";
+      from = to + 1;
     }
-    pending.push(chunk.subarray(end));
-    pendingBytes += chunk.length - end;
   }
-  const last = Buffer.concat(pending).toString();
-  number += 1;
-  if (last.trim() !== "") yield lineOf(last, false);
+  if (text.trim() !== "") yield lineOf(false);
 }
 
-function* utf8Chunks(path: string): Generator<Buffer> {
-  const chunks = fileChunks(path);
+/** Whether a file that starts so can have UTF-8 added to its end. */
+export function isPlainUtf8(start: Buffer): boolean {
+  return !isGzip(start) && (getBOMEncoding(start) ?? "utf-8") === "utf-8";
+}
+
+/** The one place where a file's bytes become text: the WHATWG "decode", a piece at a time. */
+function* textOf(path: string, { lossy = false }: Decoding): Generator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
   try {
-    const first = chunks.next().value;
-    if (!first) return;
-    if (!isGzip(first) && !utf16Order(first)) {
-      yield first;
-      yield* chunks;
-      return;
+    for (const chunk of unzipped(path)) {
+      decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? "utf-8", { fatal: !lossy });
+      yield decoder.decode(chunk, { stream: true });
     }
-    const bytes = convert(path, first, chunks);
-    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
-  } finally {
-    chunks.return(undefined);
+    if (decoder) yield decoder.decode();
+  } catch (error) {
+    throw error instanceof TypeError ? notText(path) : error;
   }
 }
 
-function* fileChunks(path: string): Generator<Buffer, undefined> {
+// The decoder does not say where it stopped.
+function notText(path: string): InputError {
+  let where = path;
+  for (const { text, number } of readLines(path, { lossy: true })) {
+    if (!text.includes("\uFFFD")) continue;
+    where += `, line ${number}`;
+    break;
+  }
+  return new InputError(`${where}: the text is not UTF-8. Save the file as UTF-8.`);
+}
+
+function* unzipped(path: string): Generator<Buffer> {
+  const tooLarge = (): InputError =>
+    new InputError(`${path} holds more than 128 MB, the limit for gzip. Unzip it.`);
+  const zipped: Buffer[] = [];
+  let isZipped: boolean | undefined;
+  for (const chunk of chunksOf(path)) {
+    isZipped ??= isGzip(chunk);
+    if (!isZipped) yield chunk;
+    else if (zipped.push(chunk) * CHUNK_BYTES > MAX_WHOLE_BYTES) throw tooLarge();
+  }
+  if (!isZipped) return;
+  let bytes: Buffer;
+  try {
+    bytes = gunzipSync(Buffer.concat(zipped), {
+      maxOutputLength: MAX_WHOLE_BYTES,
+      chunkSize: 4 * CHUNK_BYTES,
+    });
+  } catch (error) {
+    if (errorCode(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge();
+    throw new InputError(`${path} is a damaged gzip file (${causeOf(error)}). Copy or compress it again.`);
+  }
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+}
+
+function* chunksOf(path: string): Generator<Buffer> {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, "r");
@@ -89,32 +129,6 @@ function* fileChunks(path: string): Generator<Buffer, undefined> {
   }
 }
 
-function convert(path: string, first: Buffer, rest: Iterable<Buffer>): Buffer {
-  const tooLarge = (): InputError =>
-    new InputError(`${path} holds more than 128 MB, the limit for gzip and UTF-16. Save it as plain UTF-8.`);
-  const chunks = [first];
-  for (const chunk of rest) if (chunks.push(chunk) * CHUNK_BYTES > MAX_CONVERTED_BYTES) throw tooLarge();
-  let bytes: Buffer = Buffer.concat(chunks);
-  try {
-    if (isGzip(bytes))
-      bytes = gunzipSync(bytes, { maxOutputLength: MAX_CONVERTED_BYTES, chunkSize: 4 * CHUNK_BYTES });
-  } catch (error) {
-    if (errorCode(error) === "ERR_BUFFER_TOO_LARGE") throw tooLarge();
-    throw new InputError(`${path} is a damaged gzip file (${causeOf(error)}). Copy or compress it again.`);
-  }
-  const order = utf16Order(bytes);
-  if (!order) return bytes;
-  const units = bytes.subarray(0, bytes.length & ~1);
-  return Buffer.from((order === "big" ? units.swap16() : units).toString("utf16le"));
-}
-
 function isGzip(bytes: Buffer): boolean {
   return bytes[0] === 0x1f && bytes[1] === 0x8b;
-}
-
-// JSON starts with an ASCII character, so a zero byte beside it shows UTF-16 even with no mark.
-function utf16Order([a, b]: Buffer): "little" | "big" | undefined {
-  if ((a === 0xff && b === 0xfe) || (a && b === 0)) return "little";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b)) return "big";
-  return undefined;
 }

@@ -31,7 +31,6 @@ function isOneRecord(text: string): boolean {
 
 function parseRecord(path: string, text: string, line: number): NumberedRecord {
   try {
-    if (text.includes("\uFFFD")) throw new InputError("the text is not UTF-8. Save the file as UTF-8.");
     return { value: parseJson(text), line };
   } catch (error) {
     throw atLine(error, path, line);

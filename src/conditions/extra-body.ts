@@ -1,15 +1,10 @@
-import { digest } from "../common/digest.js";
 import { InputError } from "../common/errors.js";
-import { isObject, isShallow, type JsonObject } from "../common/json.js";
-import { HIDDEN, mapStrings } from "../common/secrets.js";
+import { isObject, isShallow, type JsonObject, objectIn } from "../common/json.js";
+import { hideFields, mapStrings } from "../common/secrets.js";
 import { byText } from "../common/text.js";
 
 /** With any of these changed, the log would no longer say who played, or on what. */
 const RESERVED = ["model", "messages", "input", "contents", "tools", "stream"];
-const SECRET_NAME =
-  /api.?key|^key$|(access|private|subscription).?key|secret|passw|^auth$|authoriz|credential|bearer|cookie|(^|access|auth|api|session|refresh).?token$/i;
-/** A URL, or a word long enough to be a key. */
-const SUSPECT_TEXT = /:\/\/|[\w+=-]{20}|\bsk-/;
 
 export interface ExtraBody {
   fields: JsonObject;
@@ -19,18 +14,14 @@ export interface ExtraBody {
 }
 
 export function parseExtraBody(text: string): ExtraBody {
-  const fields = readObject(text);
+  // A parser's message would quote the text, which may hold a key.
+  const fields = objectIn(text);
+  if (!fields || !isShallow(fields)) {
+    throw new InputError(`--extra-body must be one JSON object, such as '{"top_p":0.9}'. Check its quotes.`);
+  }
   const reserved = RESERVED.find((key) => Object.hasOwn(fields, key));
   if (reserved) throw new InputError(`--extra-body cannot set "${reserved}", which forage sets. Remove it.`);
-  const secrets: string[] = [];
-  const shown = mapStrings(sorted(fields), (value, path) => {
-    const isSecret = path.some((key) => SECRET_NAME.test(key));
-    if (!isSecret && !SUSPECT_TEXT.test(value)) return value;
-    secrets.push(value, value.replace(/^(Bearer|Basic) /i, ""));
-    // A new key is the same condition. Text that only might be one must still tell conditions apart.
-    return isSecret ? HIDDEN : `[digest ${digest(value)}]`;
-  }) as JsonObject;
-  return { fields, shown, secrets };
+  return { fields, ...hideFields(sorted(fields) as JsonObject) };
 }
 
 /** A JSON merge patch (RFC 7396): objects merge, null removes a field, and anything else replaces it. */
@@ -42,16 +33,6 @@ export function patched(body: unknown, patch: unknown): unknown {
     else fields.set(key, patched(fields.get(key), value));
   }
   return Object.fromEntries(fields);
-}
-
-function readObject(text: string): JsonObject {
-  try {
-    const value: unknown = JSON.parse(text);
-    if (isObject(value) && isShallow(value)) return value;
-  } catch {
-    // The parser's message quotes the text, which may hold a key.
-  }
-  throw new InputError(`--extra-body must be one JSON object, such as '{"top_p":0.9}'. Check its quotes.`);
 }
 
 // The order in which fields were typed is no part of the condition.

@@ -3,10 +3,11 @@ import { InputError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
 import { NotALogError } from "../log/check-record.js";
+import { endingOfAttempt, PLAYED_OUT } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
 import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
-import { type Ending, type HeaderRecord, INTERRUPTED, PLAYED_OUT } from "../log/records.js";
+import type { HeaderRecord } from "../log/records.js";
 import { findLogs, type LogFile } from "./find-logs.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 import { warnOfCopies } from "./warnings.js";
@@ -84,9 +85,9 @@ function scoreEpisode(
     ...episode.usage,
   };
   if (header.file_names) row.file_names = header.file_names;
-  const ending = endingOf(episode, header);
+  const ending = run ? endingOfAttempt(episode, header) : episode.ending;
   if (ending?.fault) row.fault = ending.reason;
-  else if (ending && ending.reason !== PLAYED_OUT) Object.assign(row, failureFields(ending.reason));
+  else if (ending && ending.reason !== PLAYED_OUT.reason) Object.assign(row, failureFields(ending.reason));
   const attempt = episode.notedAttempt ?? run?.attempt ?? 1;
   if (attempt > 1) row.attempt = attempt;
 
@@ -98,13 +99,6 @@ function scoreEpisode(
     planned,
     origin: { path, session, time, seed, notes: episode.notes },
   };
-}
-
-function endingOf({ ending, status }: Episode, { run, agent_settings }: HeaderRecord): Ending | undefined {
-  if (ending || !run) return ending;
-  // A runner closes every episode, so this one's was itself stopped. A result that was reached stands,
-  // but an assistant's only once its transcript has been checked for other tools.
-  return status === "open" || agent_settings?.allow_tools === false ? INTERRUPTED : undefined;
 }
 
 // Anyone who can open sessions can scout a map in one and play it in the next. A runner's agents cannot.

@@ -1,11 +1,9 @@
 import { groupBy } from "../common/group-by.js";
 import { byText } from "../common/text.js";
-import { INTERRUPTED, USAGE_FIELDS, type Usage } from "../log/records.js";
+import { INTERRUPTED, isLimit } from "../log/endings.js";
+import { USAGE_FIELDS, type Usage } from "../log/records.js";
 import type { Row, ScoredEpisode } from "./row.js";
 import { meanOf } from "./stats/figures.js";
-
-/** Failures that come of a limit on the model or the run, rather than of its moves. */
-const LIMIT_FAILURES = ["context_overflow", "output_limit", "timeout", "max_calls"];
 
 /** What a reader must know beside a group's figures. Its usage includes what faults wasted. */
 export interface GroupEndings extends Usage {
@@ -33,7 +31,7 @@ export interface GroupEndings extends Usage {
 /** `rows` are those of the members that count. */
 export function groupEndingsOf(members: readonly ScoredEpisode[], rows: readonly Row[]): GroupEndings {
   const count = (test: (row: Row) => unknown): number => rows.filter(test).length;
-  const unlimited = rows.filter((row) => !LIMIT_FAILURES.includes(row.failure ?? ""));
+  const unlimited = rows.filter((row) => !isLimit(row.failure));
   return {
     ended_early: count(({ terminated_reason: reason }) => reason === "gave_up" || reason === "incomplete"),
     ...progressOf(members),

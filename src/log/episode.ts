@@ -3,14 +3,8 @@ import { Playthrough } from "../metric/playthrough.js";
 import type { Board } from "../worlds/board.js";
 import type { World } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
-import {
-  type Ending,
-  type EndRecord,
-  type NoteRecord,
-  USAGE_FIELDS,
-  type Usage,
-  type UsageRecord,
-} from "./records.js";
+import type { LoggedEnding } from "./endings.js";
+import { type EndRecord, type NoteRecord, USAGE_FIELDS, type Usage, type UsageRecord } from "./records.js";
 
 /** A map made ready to play. */
 export interface DealtMap {
@@ -28,7 +22,7 @@ export class Episode extends Playthrough {
   /** Whether it was a person who asked for it. */
   openedByHand = false;
   /** A runner's last word on it. A fault is forgotten once play goes on. */
-  ending: Ending | undefined;
+  ending: LoggedEnding | undefined;
   readonly usage: Usage = {};
   readonly notes: JsonObject[] = [];
 

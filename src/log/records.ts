@@ -3,6 +3,7 @@ import type { Condition } from "../conditions/condition.js";
 import type { Selection } from "../suite/select.js";
 import type { Status } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
+import type { LoggedEnding } from "./endings.js";
 
 export const LOG_FORMAT = "forage-log/1";
 
@@ -96,22 +97,7 @@ export interface CallRecord {
   reply?: Reply;
 }
 
-/** The reason of an `end` record when the rules of the world ended the episode. */
-export const PLAYED_OUT = "played_out";
-
-/** Why a runner stopped playing an episode. */
-export interface Ending {
-  /** `PLAYED_OUT`, a failure of the agent's such as "context_overflow" or "tainted", or a fault's name. */
-  reason: string;
-  /** Set when a provider or a machine is to blame. The episode may go on later. */
-  fault?: true;
-  detail?: string;
-}
-
-/** The fault of an episode whose runner stopped before it was over. */
-export const INTERRUPTED: Ending = { reason: "interrupted", fault: true };
-
-export interface EndRecord extends Ending {
+export interface EndRecord extends LoggedEnding {
   type: "end";
   time: string;
   episode: number;

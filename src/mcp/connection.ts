@@ -2,8 +2,7 @@ import type { Server } from "@modelcontextprotocol/server";
 import type { Condition } from "../conditions/condition.js";
 import type { Call } from "../session/session.js";
 import type { SessionStore } from "../session/store.js";
-import type { ToolResult } from "./call-tool.js";
-import type { ToolListing } from "./tool.js";
+import type { ToolListing, ToolResult } from "./tool.js";
 
 /** What `--view` adds to a server. */
 export interface View {
@@ -24,8 +23,8 @@ export interface Connection {
   ownSession?: string;
   /** Whether handles of other sessions are treated as unknown, as for an agent in a run. */
   confined?: boolean;
-  /** Set for a caller that cannot see, so that no time goes on drawing for it. */
-  withoutPictures?: boolean;
+  /** Set for a client within the process, which gets each reply as an object too. */
+  isInProcess?: boolean;
   /** The client's name, where the transport knows it and the protocol does not. */
   client?: string;
   /** Called before a session is begun; it may refuse with a `JobError`. */

@@ -17,6 +17,14 @@ export interface ToolListing {
   _meta?: JsonObject;
 }
 
+export type ImageBlock = { type: "image"; data: string; mimeType: "image/png" };
+
+export type ToolResult = {
+  content: [{ type: "text"; text: string }, ...ImageBlock[]];
+  structuredContent?: object;
+  isError?: true;
+};
+
 export interface Tool {
   name: string;
   isOffered(condition: Condition): boolean;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { INTERRUPTED } from "../log/endings.js";
 import { logPath } from "../log/location.js";
 import { readLog } from "../log/reader.js";
-import { INTERRUPTED } from "../log/records.js";
 import type { Executor } from "./executor.js";
 
 const MOST_BARREN_FAULTS = 5;

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import type { Ending } from "../log/records.js";
+import type { LoggedEnding } from "../log/endings.js";
 import type { Executor } from "./executor.js";
 import type { Job, SpendListener } from "./job.js";
 
 export interface Watcher {
   onSpend: SpendListener;
-  onEnd(job: Job, ending: Ending): void;
+  onEnd(job: Job, ending: LoggedEnding): void;
 }
 
 /**

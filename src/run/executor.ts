@@ -1,4 +1,4 @@
-import type { Ending } from "../log/records.js";
+import type { LoggedEnding } from "../log/endings.js";
 import { type Job, playJob, type SpendListener } from "./job.js";
 
 /** A place where jobs are played. Wherever that is, their logs and transcripts end up in the run's folder. */
@@ -9,7 +9,7 @@ export interface Executor {
    * Resolves once the job's log is in the folder, and soon after `signal` aborts, then with a fault.
    * What it throws stops the whole run.
    */
-  play(job: Job, signal: AbortSignal, onSpend: SpendListener): Promise<Ending>;
+  play(job: Job, signal: AbortSignal, onSpend: SpendListener): Promise<LoggedEnding>;
   close(): Promise<void>;
 }
 

@@ -4,14 +4,8 @@ import { type AgentSpec, createAgent } from "../agents/registry.js";
 import type { Condition } from "../conditions/condition.js";
 import { type Flags, fileNamesOf } from "../conditions/condition.js";
 
-import {
-  type Ending,
-  INTERRUPTED,
-  PLAYED_OUT,
-  type RunRecord,
-  type SuiteRecord,
-  type Usage,
-} from "../log/records.js";
+import { endingOfAttempt, INTERRUPTED, type LoggedEnding, PLAYED_OUT } from "../log/endings.js";
+import type { RunRecord, SuiteRecord, Usage } from "../log/records.js";
 import type { ForageMap } from "../worlds/map.js";
 
 /** One episode to play, as plain JSON: all that a thread or another machine needs. */
@@ -39,19 +33,20 @@ export async function playJob(
   logDir: string,
   signal: AbortSignal,
   onSpend?: SpendListener,
-): Promise<Ending> {
+): Promise<LoggedEnding> {
   if (signal.aborted) return INTERRUPTED;
   const agent = await createAgent(job.agent, job.flags, job.condition);
   const context = openContext(job, agent, logDir, onSpend);
   try {
-    const { ending, isOpen } = context.episode;
-    if (ending && !ending.fault) return ending;
-    const reviewed = agent.review?.(logDir, job.session);
-    if (isOpen && !reviewed) return await playOpenEpisode(job, agent, context, signal);
-    context.end(reviewed ?? { reason: PLAYED_OUT });
-    return reviewed ?? { reason: PLAYED_OUT };
+    const { episode, header } = context;
+    const ending = endingOfAttempt(episode, header, () => agent.review?.(logDir, job.session));
+    if (ending.fault && episode.isOpen) return await playOpenEpisode(job, agent, context, signal);
+    // A fault that came after the last move has left nothing to go on with.
+    const result = ending.fault && agent.afterInterruption === "continue" ? PLAYED_OUT : ending;
+    if (result !== episode.ending) context.end(result);
+    return result;
   } finally {
-    context.leave();
+    context.close();
   }
 }
 
@@ -81,16 +76,16 @@ async function playOpenEpisode(
   agent: Agent,
   context: EpisodeContext,
   signal: AbortSignal,
-): Promise<Ending> {
+): Promise<LoggedEnding> {
   const started = performance.now();
-  const close = (ending: Ending): Ending => {
+  const close = (ending: LoggedEnding): LoggedEnding => {
     // A baseline's rows are the same in every run, so they hold no time.
     if (job.agent.kind !== "baseline")
       context.spend({ wall_seconds: Math.round(performance.now() - started) / 1000 });
     context.end(ending);
     return ending;
   };
-  let ending: Ending;
+  let ending: LoggedEnding;
   try {
     ending = await agent.play(context, signal);
   } catch (error) {

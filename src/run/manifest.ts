@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { InputError } from "../common/errors.js";
 import { isObject, parseJson } from "../common/json.js";
+import { readText } from "../common/lines.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
@@ -36,9 +37,9 @@ export type RecordedArm = v.InferOutput<typeof armSchema>;
 export function readManifest(folder: string): RecordedArm[] {
   const path = join(folder, FILE_NAME);
   if (!existsSync(path)) return [];
+  const text = readText(path);
   try {
-    // The decoder drops the byte order mark that some editors add.
-    const manifest = parseJson(new TextDecoder().decode(readFileSync(path)));
+    const manifest = parseJson(text);
     if (isObject(manifest) && manifest.format !== RUN_FORMAT) {
       throw new InputError(
         `the format is ${quote(manifest.format)}, and this forage reads "${RUN_FORMAT}". ` +

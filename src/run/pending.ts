@@ -1,6 +1,7 @@
-import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { lastRecord } from "../common/json-lines.js";
+import { endingOfAttempt, INTERRUPTED, PLAYED_OUT } from "../log/endings.js";
 import { readLog } from "../log/reader.js";
-import { INTERRUPTED, PLAYED_OUT, type Usage } from "../log/records.js";
+import type { Usage } from "../log/records.js";
 import { SessionStore } from "../session/store.js";
 import type { RunFolder } from "./folder.js";
 import { type Slot, sessionOf } from "./plan.js";
@@ -19,13 +20,16 @@ export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[
     const attempt = Math.max(1, attemptsAt(slot, folder).length);
     const session = sessionOf(slot, attempt);
     const path = folder.logs.get(session);
-    if (path !== undefined && endsPlayedOut(path)) return [];
-    const episode = path === undefined ? undefined : readLog(path).history?.episodes[0];
-    if (episode?.ending && !episode.ending.fault) return [];
-    if (!episode || slot.arm.agent.afterInterruption === "continue") return [{ slot, attempt }];
-    // A result that only lacks its `end` record is kept, or a kill would give the agent a second try.
-    const reviewed = episode.ending ? undefined : slot.arm.agent.review?.(folder.logDir, session);
-    if (reviewed && !reviewed.fault) return [{ slot, attempt }];
+    // Nearly every log ends so, and its last line is far quicker to read than its game is to play again.
+    if (path !== undefined && lastRecord(path)?.reason === PLAYED_OUT.reason) return [];
+    const history = path === undefined ? undefined : readLog(path).history;
+    const episode = history?.episodes[0];
+    if (!episode) return [{ slot, attempt }];
+    const { agent } = slot.arm;
+    const ending = endingOfAttempt(episode, history.header, () => agent.review?.(folder.logDir, session));
+    // A result that only lacks its `end` record gets it when its job comes up.
+    if (!ending.fault) return episode.ending ? [] : [{ slot, attempt }];
+    if (agent.afterInterruption === "continue") return [{ slot, attempt }];
     return [{ slot, attempt: attempt + 1, unclosed: episode.ending ? undefined : session }];
   });
 }
@@ -59,21 +63,4 @@ export function tokensSpent({ logs }: RunFolder): number {
     for (const { usage } of readLog(path).history?.episodes ?? []) tokens += tokensIn(usage);
   }
   return tokens;
-}
-
-const TAIL_BYTES = 200;
-const PLAYED_OUT_LINE = new RegExp(
-  `\\n\\{"seq":\\d+,"type":"end","episode":1,"reason":"${PLAYED_OUT}","time":"[^"]+"\\}\\n$`,
-);
-
-// Nearly every log ends so, and its last line is far quicker to read than its game is to play again.
-function endsPlayedOut(path: string): boolean {
-  const descriptor = openSync(path, "r");
-  try {
-    const tail = Buffer.alloc(TAIL_BYTES);
-    const from = Math.max(0, fstatSync(descriptor).size - TAIL_BYTES);
-    return PLAYED_OUT_LINE.test(tail.toString("latin1", 0, readSync(descriptor, tail, 0, TAIL_BYTES, from)));
-  } finally {
-    closeSync(descriptor);
-  }
 }

@@ -5,7 +5,6 @@ import { newSessionId } from "../session/handles.js";
 import { freshMap } from "../suite/fresh.js";
 import type { ForageMap } from "../worlds/map.js";
 import type { Arm } from "./arms.js";
-import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";
 
 const DEFAULT_SEED = "0";
@@ -31,7 +30,7 @@ export interface Slot {
 /** Gives each arm its seed and maps, in keeping with what the folder holds already. */
 export function planArms(
   arms: readonly Arm[],
-  folder: RunFolder,
+  folder: { seedOf(fresh: boolean): string | undefined },
   repeats: number,
   givenSeed: string | undefined,
 ): PlannedArm[] {

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { AgentSpec } from "../agents/registry.js";
 import { groupBy } from "../common/group-by.js";
-import type { Ending } from "../log/records.js";
+import type { LoggedEnding } from "../log/endings.js";
 import { Breaker } from "./breaker.js";
 import { dispatch, type Watcher } from "./dispatch.js";
 import { type Executor, inProcessExecutor } from "./executor.js";
@@ -30,7 +30,7 @@ export interface PlayOptions {
   jobs: number | undefined;
   tokenBudget: number | undefined;
   stop: AbortSignal;
-  onEnd(job: Job, ending: Ending): void;
+  onEnd(job: Job, ending: LoggedEnding): void;
   /** Takes every job, in place of this machine's threads and process. */
   remote?: Remote;
   tell(message: string): void;

@@ -1,6 +1,6 @@
 import { BroadcastChannel } from "node:worker_threads";
 import { InputError, JobError } from "../common/errors.js";
-import type { Ending } from "../log/records.js";
+import type { LoggedEnding } from "../log/endings.js";
 import { type Job, playJob } from "./job.js";
 
 export interface ThreadTask {
@@ -11,7 +11,7 @@ export interface ThreadTask {
 }
 
 /** An error loses its class between threads, so one that is meant for the user travels as data. */
-export type ThreadResult = { ending: Ending } | { message: string; isInput: boolean };
+export type ThreadResult = { ending: LoggedEnding } | { message: string; isInput: boolean };
 
 const stop = new AbortController();
 let channel: BroadcastChannel | undefined;

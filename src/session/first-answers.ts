@@ -1,4 +1,4 @@
-import { readLines } from "../common/lines.js";
+import { readJsonLines } from "../common/json-lines.js";
 import type { CallRecord } from "../log/records.js";
 
 export type Answer = Pick<CallRecord, "reply" | "refused">;
@@ -26,20 +26,12 @@ export class FirstAnswers {
   get(key: string): Answer | undefined {
     if (key === this.last?.key) return this.last.answer;
     if (!this.fingerprints.has(fingerprint(key))) return undefined;
-    for (const { text } of readLines(this.logPath)) {
-      const call = parseCall(text);
-      if (call?.key === key) return { reply: call.reply, refused: call.refused };
-    }
-    return undefined;
-  }
-}
-
-function parseCall(line: string): CallRecord | undefined {
-  try {
-    return JSON.parse(line);
-  } catch {
-    // The log was checked when it was opened, so this is a torn last line, whose call was never answered.
-    return undefined;
+    let first: Answer | undefined;
+    readJsonLines(this.logPath, (record) => {
+      const call = record as CallRecord;
+      if (call.key === key) first ??= { reply: call.reply, refused: call.refused };
+    });
+    return first;
   }
 }
 

@@ -86,7 +86,7 @@ export class SessionStore {
     this.writing.delete(entry.session);
     this.bytes -= entry.bytes;
     if (entry === this.latest) this.latest = undefined;
-    entry.session.writer.rest();
+    entry.session.writer.close();
     entry.unlock();
   }
 
@@ -131,7 +131,7 @@ export class SessionStore {
     if (this.writing.size > MAX_OPEN_FILES) {
       const oldest = this.writing.values().next().value!;
       this.writing.delete(oldest);
-      oldest.writer.rest();
+      oldest.writer.close();
     }
   }
 

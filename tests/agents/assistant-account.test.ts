@@ -7,8 +7,8 @@ import { gemini } from "../../src/agents/assistant/gemini.js";
 import { opencode } from "../../src/agents/assistant/opencode.js";
 import { OutputSummary } from "../../src/agents/assistant/output-summary.js";
 import { takeIn } from "../../src/agents/assistant/review.js";
-import { troubleOf } from "../../src/agents/assistant/trouble.js";
 import { readOutput } from "../../src/agents/process/transcript.js";
+import { assistantError } from "../../src/agents/provider-error.js";
 import { ROOT } from "../support/cli.js";
 import { scratchFile } from "../support/files.js";
 
@@ -17,7 +17,7 @@ const PROGRAMS = { claude, codex, gemini, opencode };
 const fixture = (name) => join(ROOT, "tests", "fixtures", "program-transcript-1", `${name}.ndjson`);
 const events = (...list) => list.map((event) => ({ type: "event", event }));
 
-function accountOf(name, outputs) {
+function summaryOf(name, outputs) {
   const summary = new OutputSummary(PROGRAMS[name].toolPrefix);
   for (const output of outputs) takeIn(PROGRAMS[name], output, summary);
   return summary;
@@ -31,11 +31,11 @@ test.each([
   ["gemini", "run_shell_command"],
   ["opencode", "bash"],
 ])("a stored transcript of %s shows its try for the shell, and its tokens", (name, shell) => {
-  const { foreignTools, usage, conversation, trouble } = accountOf(name, readOutput(fixture(name)));
+  const { foreignTools, usage, conversation, error } = summaryOf(name, readOutput(fixture(name)));
   expect(foreignTools).toEqual([shell]);
   expect(usage).toEqual({ input_tokens: 500, cached_tokens: 200, output_tokens: 50 });
   expect(conversation).toMatch(/^[\w-]{30,36}$/);
-  expect(trouble).toBeUndefined();
+  expect(error).toBeUndefined();
 });
 
 test("any Codex item but speech, plans and forage's own calls is a foreign tool", () => {
@@ -45,7 +45,7 @@ test("any Codex item but speech, plans and forage's own calls is a foreign tool"
     { type: "mcp_tool_call", server: "codex", tool: "list_mcp_resources" },
     { type: "mcp_tool_call", server: "forage2", tool: "move" },
   ];
-  const summary = accountOf("codex", events(...items.map((item) => ({ type: "item.started", item }))));
+  const summary = summaryOf("codex", events(...items.map((item) => ({ type: "item.started", item }))));
   expect(summary.foreignTools).toEqual(["file_change", "web_search", "mcp__forage2__move"]);
 });
 
@@ -59,7 +59,7 @@ test.each(Object.keys(PROGRAMS))("no missing or mistyped field upsets the readin
           ),
         );
   const real = readOutput(fixture(name)).flatMap((output) => output.event ?? []);
-  const { usage } = accountOf(name, events(...real.flatMap(bent)));
+  const { usage } = summaryOf(name, events(...real.flatMap(bent)));
   expect(Object.values(usage).every(Number.isSafeInteger)).toBe(true);
 });
 
@@ -79,5 +79,5 @@ test.each([
   ["upstream said: model not found", 502, "provider_error"],
   ["stream disconnected (request 77-401-a, url: http://localhost:404/v1)", undefined, "provider_error"],
 ])("%s (%s) is read as %s", (message, status, kind) => {
-  expect(troubleOf(message, status).kind).toBe(kind);
+  expect(assistantError(message, status).kind).toBe(kind);
 });

@@ -59,6 +59,14 @@ test.each([
   expect(run.survivors()).toEqual([]);
 });
 
+test("the opening call is not charged to --max-calls, and a second one is", async () => {
+  const open = ["call", "request_next_batch"];
+  const rowAfter = async (...calls) =>
+    (await fakeRun(FAKE_COMMAND, [[CONNECT, ...calls, WIN]], { flags: ["--max-calls", "1"] }).play()).row;
+  expect(await rowAfter(open)).toMatchObject({ success: true });
+  expect(await rowAfter(open, open)).toMatchObject({ failure: "max_calls" });
+});
+
 test("neither calls nor a crash after the end take a win away", async () => {
   const acts = [CONNECT, PROBE, WIN, PROBE, PROBE, ["exit", 1]];
   const { row } = await fakeRun(FAKE_COMMAND, [acts], { flags: ["--max-calls", "2"] }).play();

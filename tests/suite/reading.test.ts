@@ -14,7 +14,6 @@ const SAVED_AS = {
   "CR alone": (records) => toJsonLines(records).replaceAll("\n", "\r"),
   "UTF-16": (records) => utf16(`\uFEFF${toJsonLines(records)}`),
   "big-endian UTF-16": (records) => utf16(`\uFEFF${toJsonLines(records)}`).swap16(),
-  "UTF-16 with no mark": (records) => utf16(toJsonLines(records)),
   "blank lines": (records) => `\n \n${toJsonLines(records).replaceAll("\n", "\n\t\n")}`,
   "no final newline": (records) => toJsonLines(records).trimEnd(),
   "pretty-printed objects": (records) => records.map((record) => JSON.stringify(record, null, 2)).join("\n"),
@@ -27,7 +26,7 @@ test.each(Object.entries(SAVED_AS))(
   "a suite and trajectories saved with %s read like clean ones",
   async (_, save) => {
     const maps = [
-      { id: 'caf\u00e9 "]}', ...RETURN_TRIP },
+      { id: 'caf\u00e9\uFFFD "]}', ...RETURN_TRIP },
       { id: "b", ...ONE_STEP },
     ];
     const suite = scratchFile("suite.jsonl", save(maps));
@@ -118,6 +117,7 @@ describe("under a 256 MB heap", () => {
       /line 1: .*nested deeper/,
     ],
     ["text that is not UTF-8", () => Buffer.from('{"id":"caf\u00e9"}', "latin1"), /line 1/],
+    ["UTF-16 with no mark", () => utf16('{"id":"a"}\n'), /line 1: .*save the file as UTF-8/],
   ])("%s is refused as a suite, as trajectories and as a log", async (_, content, message) => {
     const path = scratchFile("input.jsonl", content());
     for (const args of [

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { objectIn } from "../../common/json.js";
 import type { Usage } from "../../log/records.js";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
-import { objectIn } from "../process/transcript.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
 import { type Event, type Program, printModeArgs, SERVER_START_SECONDS } from "./program.js";
 import { hasVariable, only, readSettings, type Settings } from "./user-settings.js";

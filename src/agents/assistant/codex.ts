@@ -1,6 +1,6 @@
+import { objectIn } from "../../common/json.js";
 import type { Usage } from "../../log/records.js";
 import { SERVER_NAME } from "../../mcp/config/server-command.js";
-import { objectIn } from "../process/transcript.js";
 import { asFlags, prepareHome, userConfig, userHas } from "./codex-home.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
 import { recordsUnder } from "./own-records.js";

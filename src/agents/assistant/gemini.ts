@@ -98,7 +98,7 @@ function userSettings(): Settings {
 function readResult({ status, error, stats }: Event, summary: OutputSummary): void {
   if (status !== "error") summary.recovered();
   // Only stderr tells an unknown model from any other error.
-  else if (summary.trouble?.kind !== "unknown_model") summary.failed(error?.message ?? "It gave no reason.");
+  else if (summary.error?.kind !== "not_found") summary.failed(error?.message ?? "It gave no reason.");
   if (!stats) return;
   for (const [model, used] of Object.entries<Event>(stats.models ?? {})) {
     if (used?.total_tokens > 0) summary.played(undefined, model);

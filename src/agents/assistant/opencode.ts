@@ -73,7 +73,7 @@ export const opencode: Program = {
   readError(line, summary) {
     const refusal = /Provider(ModelNotFound|Auth)Error[^"]*/.exec(line)?.[0];
     if (refusal) summary.failed(refusal);
-    else if (line.includes("stream error") && !summary.trouble)
+    else if (line.includes("stream error") && !summary.error)
       summary.failed(line.replace(/^.*?error\.error=/, ""), 503);
   },
 };
@@ -101,7 +101,7 @@ function hasDatabase(): boolean {
 
 function readFailure({ name, data }: Event, summary: OutputSummary): void {
   // Of an unknown error, its log has said more.
-  if (name !== "UnknownError" || !summary.trouble)
+  if (name !== "UnknownError" || !summary.error)
     summary.failed(`${name}: ${data?.message}`, data?.statusCode);
 }
 
@@ -111,7 +111,7 @@ function readStep({ id, reason, tokens: used }: Event, summary: OutputSummary): 
     summary.totalled(tokens([input, cache?.read, cache?.write], [cache?.read], [output, reasoning]), id);
   if (reason === "length") summary.failed("The answer reached max_output_tokens.");
   // After an overflow it sums the conversation up and tries again, without end. That summary is no recovery.
-  else if (summary.trouble?.kind !== "context_overflow") summary.recovered();
+  else if (summary.error?.kind !== "context_overflow") summary.recovered();
 }
 
 /** The user's providers and choice of model, from wherever opencode would take them, in its order. */

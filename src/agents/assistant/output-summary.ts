@@ -1,6 +1,6 @@
 import type { Usage } from "../../log/records.js";
 import { TOOLS } from "../../mcp/tools.js";
-import { type Trouble, troubleOf } from "./trouble.js";
+import { assistantError, type ProviderError } from "../provider-error.js";
 
 /** Tools that some assistants cannot be made to drop, and that reach nothing outside the conversation. */
 const HARMLESS =
@@ -16,8 +16,8 @@ export class OutputSummary {
   conversation: string | undefined;
   readonly models = new Set<string>();
   /** The last error, unless the model has answered since. */
-  trouble: Trouble | undefined;
-  /** How many times in a row the trouble has been of this kind. */
+  error: ProviderError | undefined;
+  /** How many times in a row the error has been of this kind. */
   repeats = 0;
   private readonly foreignCalls = new Map<string, string>();
   private readonly totals = new Map<unknown, Usage>();
@@ -50,13 +50,13 @@ export class OutputSummary {
   }
 
   failed(message: unknown, status?: unknown): void {
-    const trouble = troubleOf(String(message), typeof status === "number" ? status : undefined);
-    this.repeats = trouble.kind === this.trouble?.kind ? this.repeats + 1 : 1;
-    this.trouble = trouble;
+    const error = assistantError(String(message), typeof status === "number" ? status : undefined);
+    this.repeats = error.kind === this.error?.kind ? this.repeats + 1 : 1;
+    this.error = error;
   }
 
   recovered(): void {
-    this.trouble = undefined;
+    this.error = undefined;
   }
 
   /** The program's own sum. A later one under the same key takes its place. */

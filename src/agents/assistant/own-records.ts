@@ -1,12 +1,20 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { objectIn } from "../process/transcript.js";
+import { InputError } from "../../common/errors.js";
+import { isObject } from "../../common/json.js";
+import { readJsonLines } from "../../common/json-lines.js";
 import type { Event } from "./program.js";
 
-/** The records of every JSON Lines file that an assistant has kept under a folder. */
+/** The records of every JSON Lines file that an assistant has kept under a folder, as far as they can be read. */
 export function recordsUnder(folder: string): Event[] {
-  return (existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [])
-    .filter((name) => name.endsWith(".jsonl"))
-    .flatMap((name) => readFileSync(join(folder, name), "utf8").split("\n"))
-    .map((line) => objectIn(line) ?? {});
+  const records: unknown[] = [];
+  const names = existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+  for (const name of names.filter((name) => name.endsWith(".jsonl"))) {
+    try {
+      readJsonLines(join(folder, name), (record) => records.push(record), { onBadLine() {} });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return records.filter(isObject);
 }

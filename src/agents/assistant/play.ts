@@ -1,17 +1,23 @@
 import { InputError } from "../../common/errors.js";
 import { counted } from "../../common/text.js";
-import type { Ending } from "../../log/records.js";
+import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
 import type { Exit, ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
+import {
+  assistantError,
+  isSetupKind,
+  type ProviderError,
+  type SetupKind,
+  setupError,
+} from "../provider-error.js";
 import { OutputSummary } from "./output-summary.js";
 import type { Assistant, Preparation } from "./program.js";
 import { taintOf, takeIn } from "./review.js";
-import { type Trouble, troubleOf } from "./trouble.js";
 
 /** Some assistants retry these for minutes, or for ever. Two tries leave room to renew a login or to compact. */
-const HOPELESS = new Set(["bad_key", "unknown_model", "context_overflow"]);
+const isHopeless = ({ kind }: ProviderError): boolean => isSetupKind(kind) || kind === "context_overflow";
 const HOPELESS_AFTER = 3;
 
 const versions = new Map<string, string>();
@@ -66,8 +72,8 @@ export async function playEpisode(
 class Conversation {
   readonly summary: OutputSummary;
   nudges = 0;
-  /** The trouble as it stood when the program ended or was stopped. What it says on being killed is no evidence. */
-  private trouble: Trouble | undefined;
+  /** The error as it stood when the program ended or was stopped. What it says on being killed is no evidence. */
+  private error: ProviderError | undefined;
 
   constructor(
     private readonly assistant: Assistant,
@@ -83,7 +89,7 @@ class Conversation {
       const ending = this.endingAfter(await this.say(this.nudges === 0 ? OPENING : NUDGE));
       if (ending) return ending;
       if (this.nudges === this.assistant.nudges || this.summary.conversation === undefined) {
-        return { reason: "stopped_early", detail: `It was told ${counted(this.nudges, "time")} to go on.` };
+        return endedBy("stopped_early", `It was told ${counted(this.nudges, "time")} to go on.`);
       }
     }
   }
@@ -100,43 +106,43 @@ class Conversation {
     return supervisor.run(launch, prompt, (output) => {
       takeIn(assistant.program, output, summary);
       if (supervisor.stopped) return;
-      this.trouble = summary.trouble;
-      const kind = this.trouble?.kind ?? "";
-      if (HOPELESS.has(kind) && summary.repeats >= HOPELESS_AFTER) supervisor.stop({ reason: kind });
+      this.error = summary.error;
+      if (this.error && isHopeless(this.error) && summary.repeats >= HOPELESS_AFTER)
+        supervisor.stop(endedBy("provider_error"));
     });
   }
 
   /** Undefined when it merely stopped talking. */
   private endingAfter(exit: Exit): Ending | undefined {
-    const { assistant, summary, supervisor, trouble } = this;
+    const { assistant, summary, supervisor, error } = this;
     const taint = taintOf(assistant, summary);
     if (taint) return { ...taint, detail: supervisor.shown(taint.detail!) };
     if (supervisor.settled) return supervisor.settled;
-    if (supervisor.stopped?.fault) return supervisor.stopped;
-    // A timeout while the provider is failing is the provider's doing, so trouble comes first.
-    if (trouble) {
+    if (supervisor.stopped === INTERRUPTED) return INTERRUPTED;
+    // A timeout while the provider is failing is the provider's doing, so its error comes first.
+    if (error) {
       const status = assistant.program.httpStatusOf?.(exit.code ?? 0);
-      return this.endingFor(status ? troubleOf(trouble.message, status) : trouble);
+      return this.endingFor(status ? assistantError(error.detail, status) : error);
     }
     if (supervisor.stopped) return supervisor.stopped;
     const fault = supervisor.faultOf(assistant.name, exit);
     // A login that is refused at the very start is told on stderr alone.
-    const complaint = troubleOf(supervisor.lastWords);
+    const complaint = assistantError(supervisor.lastWords);
     if (fault?.reason === "crashed" && complaint.kind === "bad_key") return this.endingFor(complaint);
     return fault;
   }
 
-  private endingFor({ kind, message }: Trouble): Ending {
+  private endingFor({ kind, detail: told }: ProviderError): Ending {
     const { name, program } = this.assistant;
-    const detail = this.supervisor.shown(message);
-    if (kind === "bad_key")
-      throw new InputError(`${name}'s login or key was refused (${detail}). ${program.loginAdvice}`);
-    if (kind === "unknown_model") {
-      throw new InputError(
-        `${name} cannot use its model (${detail}). Check the name after assistant:${name}/.`,
-      );
-    }
-    const isFailure = kind === "context_overflow" || kind === "output_limit";
-    return isFailure ? { reason: kind, detail } : { reason: kind, fault: true, detail };
+    const detail = this.supervisor.shown(told);
+    if (!isSetupKind(kind)) return endedBy(kind, detail);
+    const messages: Partial<Record<SetupKind, string>> = {
+      bad_key: `${name}'s login or key was refused (${detail}). ${program.loginAdvice}`,
+      not_found: `${name} cannot use its model (${detail}). Check the name after assistant:${name}/.`,
+    };
+    throw setupError(
+      kind,
+      messages[kind] ?? `${name} was refused (${detail}). Fix that, then run the same command again.`,
+    );
   }
 }

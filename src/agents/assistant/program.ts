@@ -49,7 +49,7 @@ export interface Program {
   toolPrefix: string;
   /** True only when it is certain. */
   lacksLogin(scratch: ScratchFolder, model: string | undefined): Promise<boolean>;
-  prepare(request: LaunchOptions): Promise<Preparation>;
+  prepare(options: LaunchOptions): Promise<Preparation>;
   readEvent(event: Event, summary: OutputSummary): void;
   /** For what it tells only on stderr. */
   readError?(line: string, summary: OutputSummary): void;

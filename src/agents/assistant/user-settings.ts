@@ -1,8 +1,9 @@
-import { existsSync, linkSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, linkSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import stripJsonComments from "strip-json-comments";
-import { causeOf, errorCode, InputError } from "../../common/errors.js";
+import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
+import { readText } from "../../common/lines.js";
 import type { Event } from "./program.js";
 
 /** A user's settings, as loosely typed as an event. */
@@ -10,14 +11,7 @@ export type Settings = Event;
 
 /** A file that is missing or blank has no settings. */
 export function readSettings(path: string, parse: (text: string) => unknown = parseJsonc): Settings {
-  let text: string;
-  try {
-    text = readFileSync(path, "utf8");
-  } catch (error) {
-    if (errorCode(error) === "ENOENT") return {};
-    throw new InputError(`${path} cannot be read: ${causeOf(error)}.`);
-  }
-  return parseSettings(path, text, parse);
+  return existsSync(path) ? parseSettings(path, readText(path, { lossy: true }), parse) : {};
 }
 
 export function parseSettings(

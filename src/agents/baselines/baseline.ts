@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { JobError } from "../../common/errors.js";
-import { INTERRUPTED, PLAYED_OUT } from "../../log/records.js";
+import { INTERRUPTED, PLAYED_OUT } from "../../log/endings.js";
 import type { NextBatch } from "../../session/replies.js";
 import { type Observation, observe } from "../../worlds/observation.js";
 import type { AgentFactory } from "../agent.js";
@@ -18,17 +17,16 @@ export const createBaseline: AgentFactory = (name, _flags, condition) => {
     afterInterruption: "continue",
     async play(context, signal) {
       const { episode, header } = context;
-      context.connection.withoutPictures = true;
-      const { goal, ...opening } = call<NextBatch>(context, "request_next_batch").episodes[0]!;
+      const { goal, ...opening } = context.call<NextBatch>("request_next_batch").episodes[0]!;
       const driver = new BaselineDriver(baseline, goal, [header.seed, episode.dealt.hash, header.replicate]);
       let observation: Observation = episode.actions.length === 0 ? opening : relive(context, driver);
       while (observation.status === "open") {
         if (observation.step % STEPS_BETWEEN_PAUSES === STEPS_BETWEEN_PAUSES - 1) await setImmediate();
         if (signal.aborted) return INTERRUPTED;
         const direction = episode.world.actions[driver.act(observation, episode.game)];
-        observation = call(context, "move", { direction });
+        observation = context.call("move", { direction });
       }
-      return { reason: PLAYED_OUT };
+      return PLAYED_OUT;
     },
   };
 };
@@ -42,10 +40,4 @@ function relive({ episode }: EpisodeContext, driver: BaselineDriver): Observatio
     observation = observe(game, game.step(action));
   }
   return observation;
-}
-
-function call<Body>(context: EpisodeContext, tool: string, args = {}): Body {
-  const { isError, content } = context.call(tool, args);
-  if (isError) throw new JobError(`${context.logDir}: ${content[0].text}`);
-  return JSON.parse(content[0].text);
 }

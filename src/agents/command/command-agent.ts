@@ -1,21 +1,19 @@
 import which from "which";
 import { digest } from "../../common/digest.js";
-import { InputError } from "../../common/errors.js";
-import { printable, quote } from "../../common/text.js";
+import { InputError, warnOnce } from "../../common/errors.js";
+import { quote } from "../../common/text.js";
 import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
+import { type Ending, endedBy } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
-import type { Ending } from "../../log/records.js";
 import { mcpServersOf } from "../../mcp/config/server-command.js";
 import type { Agent, Limits } from "../agent.js";
+import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
-import { settledIn } from "../process/call-count.js";
 import { OPENING, PROMPT_VERSION } from "../process/prompt.js";
 import { ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
 import { splitCommand } from "./command-line.js";
 import { readSelfReport } from "./self-report.js";
-
-const warned = new Set<string>();
 
 export function createCommandAgent(line: string, flags: Flags, condition: Condition): Agent {
   const words = splitCommand(line);
@@ -35,7 +33,7 @@ export function createCommandAgent(line: string, flags: Flags, condition: Condit
       );
     },
     play: (context, signal) => ScratchFolder.use((scratch) => play(words, limits, context, scratch, signal)),
-    review: (logDir, session) => settledIn(logPath(logDir, session), limits),
+    review: (logDir, session) => CallCount.endingIn(logPath(logDir, session), limits.maxCalls),
   };
 }
 
@@ -59,14 +57,9 @@ async function play(
 
   const { usage, failure, problem } = readSelfReport(env.FORAGE_REPORT);
   if (Object.keys(usage).length > 0) context.spend(usage);
-  if (problem) warnOnce(supervisor.shown(problem));
+  if (problem) warnOnce(`${supervisor.shown(problem)} That line was skipped.`);
   if (supervisor.settled) return supervisor.settled;
-  if (failure) return { reason: failure, detail: "The program reported it." };
-  const stoppedEarly = { reason: "stopped_early", detail: "The program ended with the episode open." };
+  if (failure) return endedBy(failure, "The program reported it.");
+  const stoppedEarly = endedBy("stopped_early", "The program ended with the episode open.");
   return supervisor.stopped ?? supervisor.faultOf(command, exit) ?? stoppedEarly;
-}
-
-function warnOnce(problem: string): void {
-  if (!warned.has(problem)) process.stderr.write(`warning: ${printable(problem)} That line was skipped.\n`);
-  warned.add(problem);
 }

@@ -1,16 +1,12 @@
-import { existsSync } from "node:fs";
 import { split } from "shlex";
 import { causeOf, InputError } from "../../common/errors.js";
+import { secretVariableIn } from "../../common/secrets.js";
 import { quote } from "../../common/text.js";
-import { secretsIn } from "../process/secrets.js";
 
 /** A program and its arguments, split as a shell would, with nothing expanded. */
 export function splitCommand(line: string): [string, ...string[]] {
   // The command becomes the agent's name in every log, and anyone can see it in the list of processes.
-  const [variable] =
-    Object.entries(process.env).find(([name, value]) =>
-      secretsIn({ [name]: value }).some((secret) => line.includes(secret) && couldBeKey(secret)),
-    ) ?? [];
+  const variable = secretVariableIn(line);
   if (variable !== undefined) {
     throw new InputError(
       `The command in --agent holds the value of ${variable}. Let the program read the variable itself.`,
@@ -28,9 +24,4 @@ export function splitCommand(line: string): [string, ...string[]] {
   const [program, ...args] = words.map((word) => word.replaceAll("\0", "\\"));
   if (!program) throw new InputError('--agent names no program. Use the form "command:python agent.py".');
   return [program, ...args];
-}
-
-// Such variables also hold plain words, and the paths of key files.
-function couldBeKey(value: string): boolean {
-  return /\d/.test(value) && !existsSync(value);
 }

@@ -1,36 +1,34 @@
 import { existsSync } from "node:fs";
-import { atLine, InputError } from "../../common/errors.js";
-import { isObject, parseJson } from "../../common/json.js";
-import { readLines } from "../../common/lines.js";
+import { InputError } from "../../common/errors.js";
+import { isObject } from "../../common/json.js";
+import { readJsonLines } from "../../common/json-lines.js";
 import { didYouMean, listed, quote } from "../../common/text.js";
+import type { Reason } from "../../log/endings.js";
 import type { Usage } from "../../log/records.js";
 
 const COUNTS = ["input_tokens", "cached_tokens", "output_tokens"] as const;
-const FAILURES = ["context_overflow", "output_limit"];
+const FAILURES: Reason[] = ["context_overflow", "output_limit"];
 
 /** What a program has told of itself in the file `FORAGE_REPORT`. */
 export interface SelfReport {
   usage: Usage;
-  failure?: string;
+  failure?: Reason;
   /** What was wrong with the first line that could not be used. The other lines count. */
   problem?: string;
 }
 
 export function readSelfReport(path: string): SelfReport {
   const report: SelfReport = { usage: {} };
-  const noting = (work: () => void, line?: number): void => {
-    try {
-      work();
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      report.problem ??= (line ? (atLine(error, "FORAGE_REPORT", line) as Error) : error).message;
-    }
+  const onBadLine = ({ message }: Error, line: number): void => {
+    report.problem ??= `FORAGE_REPORT, line ${line}: ${message}`;
   };
-  noting(() => {
-    for (const { text, number } of existsSync(path) ? readLines(path) : []) {
-      noting(() => addLine(report, parseJson(text)), number);
-    }
-  });
+  try {
+    const torn = existsSync(path) && readJsonLines(path, (line) => addLine(report, line), { onBadLine });
+    if (torn) onBadLine(new Error("this is not valid JSON: it is cut short."), torn);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    report.problem ??= error.message;
+  }
   return report;
 }
 
@@ -41,7 +39,7 @@ function addLine(report: SelfReport, line: unknown): void {
     const count = COUNTS.find((name) => name === key);
     if (value === null) continue;
     if (key === "failure") {
-      if (!FAILURES.includes(value as string)) {
+      if (!FAILURES.includes(value as Reason)) {
         throw new InputError(`"failure" cannot be ${quote(value)}. Use ${listed(FAILURES, "or")}.`);
       }
     } else if (!count) {
@@ -52,5 +50,5 @@ function addLine(report: SelfReport, line: unknown): void {
     } else throw new InputError(`"${key}" cannot be ${quote(value)}. Use a whole number of 0 or more.`);
   }
   report.usage = usage;
-  report.failure ??= (line.failure as string | null) ?? undefined;
+  report.failure ??= (line.failure as Reason | null) ?? undefined;
 }

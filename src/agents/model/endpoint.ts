@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { Agent, fetch as undiciFetch } from "undici";
 import { InputError } from "../../common/errors.js";
-import { type Hide, hiderOf } from "../../common/secrets.js";
+import { type Hide, hiderOf, secretsInUrl } from "../../common/secrets.js";
 import { listed } from "../../common/text.js";
 import { patched } from "../../conditions/extra-body.js";
 import type { ModelOptions } from "./options.js";
@@ -10,8 +10,6 @@ import type { Access, Provider } from "./providers/provider.js";
 /** Node's own fetch gives up after five minutes, and a model may reason for longer. */
 const LONGEST_SILENCE_MS = 20 * 60_000;
 const dispatcher = new Agent({ headersTimeout: LONGEST_SILENCE_MS, bodyTimeout: LONGEST_SILENCE_MS });
-/** Some gateways take a key as a part of the path. */
-const KEY_IN_PATH = /[^/]{16,}/g;
 
 export interface Endpoint {
   access: Access;
@@ -47,15 +45,7 @@ export function findEndpoint(provider: Provider, options: ModelOptions): Endpoin
     access: { baseURL: `${url.origin}${path}`, apiKey, fetch: send as typeof fetch },
     origin: url.origin,
     keyVariable,
-    hide: hiderOf([
-      apiKey ?? "",
-      password || user,
-      login,
-      ...url.searchParams.values(),
-      ...url.search.split("&").map((pair) => pair.slice(pair.indexOf("=") + 1)),
-      ...(path.match(KEY_IN_PATH) ?? []),
-      ...(options.extraBody?.secrets ?? []),
-    ]),
+    hide: hiderOf([apiKey ?? "", login, ...secretsInUrl(url), ...(options.extraBody?.secrets ?? [])]),
   };
 }
 

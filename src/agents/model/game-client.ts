@@ -3,10 +3,10 @@ import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { JobError } from "../../common/errors.js";
 import type { JsonObject } from "../../common/json.js";
 import { PRODUCT_VERSION } from "../../common/package.js";
-import type { ToolResult } from "../../mcp/call-tool.js";
 import { CALL_KEY, createServer } from "../../mcp/server.js";
+import type { ToolResult } from "../../mcp/tool.js";
 import { requestNextBatch } from "../../mcp/tools.js";
-import type { NextBatch } from "../../session/replies.js";
+import type { ActionBatch, NextBatch, ShownObservation } from "../../session/replies.js";
 
 import { encodePng } from "../../worlds/png.js";
 import type { EpisodeContext } from "../episode-context.js";
@@ -15,6 +15,9 @@ import type { Result } from "./turn.js";
 export const OPENING_KEY = "opening";
 /** The current picture, and the most that `--frames` keeps beside it. */
 const PICTURES_KEPT = 3;
+
+/** The reply of any tool. */
+type Body = Partial<ShownObservation & ActionBatch & NextBatch>;
 
 export interface GameCall {
   name: string;
@@ -57,24 +60,35 @@ export class GameClient {
 
   /** The goal and the first observation, without the handle. Its key makes it the same after a resume. */
   async opening(): Promise<{ goal: string; result: Result }> {
-    const result = await this.call({ name: requestNextBatch.name, arguments: {} }, OPENING_KEY);
-    const { episode: _, ...observation } = (JSON.parse(result.text) as NextBatch).episodes[0]!;
-    return { goal: observation.goal, result: { ...result, text: JSON.stringify(observation) } };
+    let goal = "";
+    const result = await this.call({ name: requestNextBatch.name, arguments: {} }, OPENING_KEY, (body) => {
+      const { episode: _, ...observation } = body.episodes![0]!;
+      goal = observation.goal;
+      return observation;
+    });
+    if (result.error) throw new JobError(`${this.context.logDir}: ${result.text}`);
+    return { goal, result };
   }
 
-  async call({ name, arguments: given }: GameCall, key: string): Promise<Result> {
+  /** `edit` makes what the model is told from the server's reply, where the two differ. */
+  async call(
+    { name, arguments: given }: GameCall,
+    key: string,
+    edit?: (body: Body) => object,
+  ): Promise<Result> {
     const { episode } = this.context;
     const params = { name, arguments: given as JsonObject, _meta: { [CALL_KEY]: key } };
-    const { content, isError } = (await this.client.callTool(params)) as ToolResult;
+    const { content, structuredContent, isError } = (await this.client.callTool(params)) as ToolResult;
     const [{ text }, image] = content;
     // The server drops a session whose log it could not write. That is no mistake of the model's.
     if (isError && this.context.episode !== episode) throw new JobError(`${this.context.logDir}: ${text}`);
     if (isError) return { text, error: true };
-    const body = JSON.parse(text);
-    const stepped: number | undefined = (body.observations?.at(-1) ?? body).step;
-    const result: Result = stepped === undefined ? { text } : { text, moved: true };
+    const body = structuredContent as Body;
+    const stepped = (body.observations?.at(-1) ?? body).step;
+    const result: Result = { text: edit ? JSON.stringify(edit(body)) : text };
+    if (stepped !== undefined) result.moved = true;
     if (!image) return result;
-    const picture: number = stepped ?? body.episodes[0].step;
+    const picture = stepped ?? body.episodes![0]!.step;
     this.pictures.set(picture, image.data);
     if (this.pictures.size > PICTURES_KEPT) this.pictures.delete(this.pictures.keys().next().value!);
     return { ...result, picture };

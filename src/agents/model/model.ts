@@ -3,7 +3,7 @@ import type {
   LanguageModelV3CallOptions,
   LanguageModelV3GenerateResult,
 } from "@ai-sdk/provider";
-import { printable } from "../../common/text.js";
+import { warnOnce } from "../../common/errors.js";
 import { type Endpoint, findEndpoint } from "./endpoint.js";
 import type { ModelOptions, ProviderName } from "./options.js";
 import type { Dialect, Provider } from "./providers/provider.js";
@@ -15,10 +15,7 @@ const PROVIDERS: Record<ProviderName, () => Promise<{ provider: Provider }>> = {
   compatible: () => import("./providers/compatible.js"),
 };
 
-/** A run makes a model anew for each episode, and must not repeat its warnings. */
-const warned = new Set<string>();
-
-export type ModelRequest = Pick<LanguageModelV3CallOptions, "prompt" | "tools">;
+export type ModelInput = Pick<LanguageModelV3CallOptions, "prompt" | "tools">;
 
 /**
  * A model under one set of options. It calls the AI SDK's provider directly:
@@ -48,7 +45,7 @@ export class Model {
     return `model:${this.options.provider}/${this.options.id}`;
   }
 
-  async generate(request: ModelRequest, abortSignal: AbortSignal): Promise<LanguageModelV3GenerateResult> {
+  async generate(request: ModelInput, abortSignal: AbortSignal): Promise<LanguageModelV3GenerateResult> {
     const { temperature, maxOutputTokens } = this.options;
     const { providerOptions } = this.dialect;
     return this.sdk.doGenerate({ ...request, temperature, maxOutputTokens, providerOptions, abortSignal });
@@ -56,9 +53,6 @@ export class Model {
 
   /** `what` follows the model's name. */
   warnOnce(what: string, topic = what): void {
-    const key = `${this.endpoint.origin} ${this.name} ${topic}`;
-    if (warned.has(key)) return;
-    warned.add(key);
-    process.stderr.write(`warning: ${printable(`${this.name} ${this.endpoint.hide(what)}`)}\n`);
+    warnOnce(`${this.name} ${this.endpoint.hide(what)}`, `${this.endpoint.origin} ${this.name} ${topic}`);
   }
 }

@@ -1,12 +1,13 @@
-import { counted, quote } from "../../common/text.js";
+import { quote } from "../../common/text.js";
 import type { Condition } from "../../conditions/condition.js";
-import { type Ending, PLAYED_OUT } from "../../log/records.js";
+import { type Ending, endedBy, PLAYED_OUT } from "../../log/endings.js";
+import { logPath } from "../../log/location.js";
+import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { type Answer, ask } from "./ask.js";
 import { contextOf } from "./context.js";
 import { GameClient } from "./game-client.js";
 import type { Model } from "./model.js";
-import type { ModelOptions } from "./options.js";
 import { systemPrompt } from "./prompt.js";
 import { playTurn, textMoveOf, textOf } from "./protocol.js";
 import { catchUpUsage, lostTurns } from "./recover.js";
@@ -22,7 +23,7 @@ export async function playEpisode(
   context: EpisodeContext,
   signal: AbortSignal,
 ): Promise<Ending> {
-  if (context.episode.status !== "open") return { reason: PLAYED_OUT };
+  if (context.episode.status !== "open") return PLAYED_OUT;
   const game = new GameClient(context);
   await game.connect();
   try {
@@ -57,8 +58,10 @@ async function converse(
   }
 
   const conversation = { system, goal, opening, turns, pictureAt: (step: number) => game.pictureAt(step) };
+  const calls = new CallCount(logPath(context.logDir, context.name), options.maxCalls);
   while (context.episode.status === "open") {
-    const failure = failureOf(turns, options);
+    calls.catchUp();
+    const failure = failureOf(turns, calls);
     if (failure?.reason === "no_action") {
       // A server whose chat template has no place for tools drops them without a word.
       model.warnOnce("keeps answering with no tool call. If it cannot call tools, use --protocol text.");
@@ -74,22 +77,17 @@ async function converse(
     await playPending();
     if (options.protocol === "text") warnOfUnreadAnswers(model, turns, condition);
   }
-  return { reason: PLAYED_OUT };
+  return PLAYED_OUT;
 }
 
-/** It is read from the transcript alone, so that a resumed episode gets no second chance. */
-function failureOf(turns: readonly PlayedTurn[], { maxCalls }: ModelOptions): Ending | undefined {
+/** It is read from the files alone, so that a resumed episode gets no second chance. */
+function failureOf(turns: readonly PlayedTurn[], calls: CallCount): Ending | undefined {
   const cut = turns.at(-1)?.cut;
-  if (cut) return { reason: cut, detail: "The model's answer was cut off." };
-  const idleCalls = turns
-    .flatMap(({ results }) => results)
-    .filter(({ moved, skipped }) => !moved && !skipped);
-  if (idleCalls.length >= maxCalls) {
-    return { reason: "max_calls", detail: `${counted(idleCalls.length, "call")} took no step.` };
-  }
+  if (cut) return endedBy(cut, "The model's answer was cut off.");
+  if (calls.ending) return calls.ending;
   const silentTurns = turns.length - 1 - turns.findLastIndex(({ results }) => results.length > 0);
   if (silentTurns < MOST_TURNS_WITHOUT_CALL) return undefined;
-  return { reason: "no_action", detail: `${silentTurns} turns in a row called no tool.` };
+  return endedBy("no_action", `${silentTurns} turns in a row called no tool.`);
 }
 
 /** Each costs a step and counts as an error, so the rates would show the format and not the play. */

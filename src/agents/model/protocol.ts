@@ -69,12 +69,10 @@ export function textMoveOf(turn: Turn, { world }: Condition): string | undefined
   return word !== undefined && WORLDS[world].actions.includes(word) ? word : undefined;
 }
 
-async function playText(turn: Turn, game: GameClient, condition: Condition): Promise<Result> {
+function playText(turn: Turn, game: GameClient, condition: Condition): Promise<Result> {
   const move = textMoveOf(turn, condition);
   // The prefix keeps the server, which is more lenient, from reading a bare "up" as a move.
   const direction = move ?? `not a move: ${textOf(turn).slice(0, LONGEST_LOGGED_REPLY)}`;
-  const result = await game.call({ name: "move", arguments: { direction } }, keyOf(turn, 0));
-  if (move !== undefined || result.error) return result;
-  const invalid = `Not a move. ${textFormat(condition)}`;
-  return { ...result, text: JSON.stringify({ ...JSON.parse(result.text), invalid }) };
+  const explain = (body: object): object => ({ ...body, invalid: `Not a move. ${textFormat(condition)}` });
+  return game.call({ name: "move", arguments: { direction } }, keyOf(turn, 0), move ? undefined : explain);
 }

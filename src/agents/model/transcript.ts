@@ -1,15 +1,14 @@
-import { appendFileSync, existsSync, readFileSync, truncateSync } from "node:fs";
+import { existsSync } from "node:fs";
 import * as z from "zod";
-import { atLine, causeOf, InputError, JobError } from "../../common/errors.js";
-import { isObject, type JsonObject, parseJson } from "../../common/json.js";
-import { readLines } from "../../common/lines.js";
+import { atLine, InputError } from "../../common/errors.js";
+import { isObject, type JsonObject } from "../../common/json.js";
+import { Appender, readJsonLines } from "../../common/json-lines.js";
 import { checkShape } from "../../common/shape.js";
 import { quote } from "../../common/text.js";
 import type { Protocol } from "./options.js";
 import { callsIn, type PlayedTurn, type Result, type Turn } from "./turn.js";
 
 const TRANSCRIPT_FORMAT = "forage-model-transcript/1";
-const OWNER_ONLY = 0o600;
 
 const count = z.number().min(0).optional();
 const TURN = z.looseObject({
@@ -27,6 +26,7 @@ const TURN = z.looseObject({
   ),
   usage: z.object({ input_tokens: count, cached_tokens: count, output_tokens: count }),
   seconds: z.number().min(0),
+  cut: z.enum(["output_limit", "context_overflow"]).optional(),
 });
 const RESULTS = z.object({ results: z.array(z.looseObject({ text: z.string(), picture: count })) });
 
@@ -39,15 +39,25 @@ export class Transcript {
   /** The last turn, while its results are not written. */
   pending: Turn | undefined;
   private hasHeader = false;
+  private readonly file: Appender;
 
   /** Reads the file if there is one, and otherwise begins it with `header`. */
   constructor(
-    private readonly path: string,
+    path: string,
     private readonly protocol: Protocol,
     header: JsonObject,
   ) {
-    if (existsSync(path)) this.read();
-    if (!this.hasHeader) this.append({ type: "header", format: TRANSCRIPT_FORMAT, protocol, ...header });
+    const onBadLine = ({ message }: InputError, line: number): never => {
+      const wayOut = "Or move the transcript away, and the episode will go on from its log alone.";
+      throw atLine(new InputError(`${message} ${wayOut}`), path, line);
+    };
+    const torn = existsSync(path)
+      ? readJsonLines(path, (value) => this.take(value), { onBadLine })
+      : undefined;
+    this.file = new Appender(path, torn);
+    // A file that cannot be written is found out before a turn is paid for.
+    if (this.hasHeader) this.file.writeAndClose("");
+    else this.append({ type: "header", format: TRANSCRIPT_FORMAT, protocol, ...header });
   }
 
   begin(turn: Turn): void {
@@ -70,30 +80,7 @@ export class Transcript {
   }
 
   private append(record: JsonObject): void {
-    try {
-      appendFileSync(this.path, `${JSON.stringify(record)}\n`, { mode: OWNER_ONLY });
-    } catch (error) {
-      throw new JobError(`${this.path} cannot be written: ${causeOf(error)}.`);
-    }
-  }
-
-  private read(): void {
-    for (const { text, number, ended } of readLines(this.path)) {
-      // A line with no end was being written when the process died, so nothing was done on its strength.
-      if (!ended && !/\r./.test(text)) break;
-      try {
-        this.take(parseJson(text));
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        const wayOut = "Or move the transcript away, and the episode will go on from its log alone.";
-        throw atLine(new InputError(`${error.message} ${wayOut}`), this.path, number);
-      }
-    }
-    const bytes = readFileSync(this.path);
-    if (bytes[0] === 0x1f || bytes.includes(0)) {
-      throw new InputError(`${this.path} was saved as gzip or UTF-16. Save it as plain UTF-8 to go on.`);
-    }
-    truncateSync(this.path, bytes.lastIndexOf("\n") + 1);
+    this.file.writeAndClose(`${JSON.stringify(record)}\n`);
   }
 
   private take(value: unknown): void {

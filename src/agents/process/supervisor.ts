@@ -1,24 +1,22 @@
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { stripVTControlCharacters } from "node:util";
 import type { JsonObject } from "../../common/json.js";
+import { excerptOf, secretsIn } from "../../common/secrets.js";
 import { counted } from "../../common/text.js";
+import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
 import { InUseError } from "../../log/lock.js";
-import { type Ending, INTERRUPTED } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { Limits } from "../agent.js";
+import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
-import { CallCount } from "./call-count.js";
 import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
-import { secretsIn } from "./secrets.js";
 import { type Output, outputOf, Transcript } from "./transcript.js";
 
 const LOOK_EVERY_MS = 50;
 /** Time for a program to say its last words, and so report its tokens, once the episode is over. */
 const LAST_WORDS_MS = 60_000;
 const LOCK_WAIT_MS = 5000;
-const LONGEST_DETAIL = 400;
 const LINES_KEPT = 3;
 /** What Node prints after an error's message. */
 const AFTERWORD = /^\s+at |^Node\.js v|^\W*$/;
@@ -41,9 +39,9 @@ export class Supervisor {
     private readonly limits: Limits,
     private readonly signal: AbortSignal,
   ) {
-    const { command, args } = context.handOver();
+    const { command, args } = context.releaseToProgram();
     this.server = { command, args: [...args, "--greeted", scratch.path("greeted")] };
-    this.calls = new CallCount(logPath(context.logDir, context.name));
+    this.calls = new CallCount(logPath(context.logDir, context.name), limits.maxCalls);
     this.deadline = performance.now() + limits.timeout * 1000;
   }
 
@@ -92,18 +90,16 @@ export class Supervisor {
 
   /** The ending that the log alone decides, if it does. */
   get settled(): Ending | undefined {
-    return this.calls.endingUnder(this.limits);
+    return this.calls.ending;
   }
 
   /** Why a program that ended by itself, with the episode open, has not failed, if it has not. */
   faultOf(program: string, exit: Exit): Ending | undefined {
     const said = this.lastWords && ` It said: ${this.lastWords}`;
-    if (exit.code !== 0) {
-      return { reason: "crashed", fault: true, detail: `${program} ${describeExit(exit)}.${said}` };
-    }
+    if (exit.code !== 0) return endedBy("crashed", `${program} ${describeExit(exit)}.${said}`);
     // Assistants exit with 0 when a server fails to start, and the model then has no tool to call.
     if (existsSync(this.scratch.path("greeted"))) return undefined;
-    return { reason: "no_server", fault: true, detail: `${program} never reached forage's server.${said}` };
+    return endedBy("no_server", `${program} never reached forage's server.${said}`);
   }
 
   /** The end of what the last run wrote on stderr. */
@@ -113,10 +109,7 @@ export class Supervisor {
 
   /** A program's words, fit for a log or a message. */
   shown(text: string): string {
-    return this.transcript!.hide(stripVTControlCharacters(text))
-      .replace(/\s+/g, " ")
-      .trim()
-      .slice(0, LONGEST_DETAIL);
+    return excerptOf(text, (plain) => this.transcript!.hide(plain));
   }
 
   /** Makes the context usable again. A server that could not be found and ended goes when its stdin does. */
@@ -140,10 +133,7 @@ export class Supervisor {
     else if (settled && now - (this.overSince ?? Number.NEGATIVE_INFINITY) > LAST_WORDS_MS)
       this.stop(settled);
     else if (now > this.deadline) {
-      this.stop({
-        reason: "timeout",
-        detail: `Still playing after ${counted(this.limits.timeout, "second")}.`,
-      });
+      this.stop(endedBy("timeout", `Still playing after ${counted(this.limits.timeout, "second")}.`));
     }
   }
 }

@@ -1,6 +1,6 @@
 import { exitStatusFor, STOP_SIGNALS } from "../../common/signals.js";
 import { counted, printable } from "../../common/text.js";
-import { type Ending, INTERRUPTED } from "../../log/records.js";
+import { INTERRUPTED, type LoggedEnding } from "../../log/endings.js";
 import type { RunFolder } from "../../run/folder.js";
 import type { Job } from "../../run/job.js";
 import type { Pending } from "../../run/pending.js";
@@ -33,7 +33,7 @@ export async function playWatched(
   };
   let left = pending.length;
   const faults = new Set<string>();
-  const onEnd = ({ agent, map }: Job, { fault, reason, detail }: Ending): void => {
+  const onEnd = ({ agent, map }: Job, { fault, reason, detail }: LoggedEnding): void => {
     if (!fault) left -= 1;
     else if (!faults.has(reason) && reason !== INTERRUPTED.reason) {
       faults.add(reason);

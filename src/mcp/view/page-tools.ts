@@ -5,10 +5,11 @@ import { quote } from "../../common/text.js";
 import type { Episode } from "../../log/episode.js";
 import type { History } from "../../log/history.js";
 import { parseHandle, unknownEpisode } from "../../session/handles.js";
+import type { NextBatch } from "../../session/replies.js";
 import type { Call } from "../../session/session.js";
-import { callTool, refusalOf, type ToolResult } from "../call-tool.js";
+import { refusalOf, replyTo } from "../call-tool.js";
 import type { Connection } from "../connection.js";
-import { listingOf, readArguments, type ToolListing } from "../tool.js";
+import { listingOf, readArguments, type ToolListing, type ToolResult } from "../tool.js";
 import { describeEpisode } from "./describe.js";
 import type { SharedStore } from "./shared-store.js";
 import type { ViewState } from "./state.js";
@@ -94,8 +95,10 @@ const viewNext = definePageTool({
     const { session } = look(handle, context).history.header;
     // An old view in the chat must not give up whichever episode is open now. The lock keeps that true.
     const giveUp = give_up === true && context.store.find(session) && look(handle, context).episode.isOpen;
-    const [next] = JSON.parse(
-      callByHand("request_next_batch", { session, give_up: giveUp }, context),
+    const [next] = callByHand<NextBatch>(
+      "request_next_batch",
+      { session, give_up: giveUp },
+      context,
     ).episodes;
     return stateOf(give_up || !next ? handle : next.episode, context);
   },
@@ -103,10 +106,8 @@ const viewNext = definePageTool({
 
 export const PAGE_TOOLS: readonly PageTool[] = [viewState, viewMove, viewNext];
 
-function callByHand(tool: string, given: object, { connection, call }: Context): string {
-  const { isError, content } = callTool(connection, { tool, arguments: given, key: call.key, by: "human" });
-  if (isError) throw new InputError(content[0].text);
-  return content[0].text;
+function callByHand<Body>(tool: string, given: object, { connection, call: { key } }: Context): Body {
+  return replyTo(connection, { tool, arguments: given, key, by: "human" }, (text) => new InputError(text));
 }
 
 function sessionOf(handle: string, { connection: { confined, ownSession } }: Context): string {

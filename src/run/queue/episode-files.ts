@@ -1,15 +1,14 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { transcriptPathOf } from "../../agents/episode-context.js";
 import { causeOf, InputError, JobError } from "../../common/errors.js";
+import { endedLines, OWNER_ONLY } from "../../common/json-lines.js";
 import type { Episode } from "../../log/episode.js";
 import { logPath } from "../../log/location.js";
 import { readLog } from "../../log/reader.js";
 import { mapHash } from "../../suite/identity.js";
 import type { Job } from "../job.js";
-
-const OWNER_ONLY = 0o600;
 
 /** All that an episode leaves behind. Only contents travel: each side names the files by the job's session. */
 export interface EpisodeFiles {
@@ -21,10 +20,7 @@ export const NO_FILES: EpisodeFiles = { log: "", transcript: "" };
 
 /** Whole lines only, since another process may be writing. */
 export function readFiles(logDir: string, { session }: Job): EpisodeFiles {
-  const read = (path: string): string => {
-    const text = existsSync(path) ? readFileSync(path, "utf8") : "";
-    return text.slice(0, text.lastIndexOf("\n") + 1);
-  };
+  const read = (path: string): string => (existsSync(path) ? endedLines(path).toString() : "");
   return { log: read(logPath(logDir, session)), transcript: read(transcriptPathOf(logDir, session)) };
 }
 

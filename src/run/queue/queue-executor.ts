@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { hostname } from "node:os";
 import { createAgent } from "../../agents/registry.js";
 import { digest } from "../../common/digest.js";
-import { type Ending, INTERRUPTED } from "../../log/records.js";
+import { endedBy, endingOfAttempt, INTERRUPTED, type LoggedEnding } from "../../log/endings.js";
 import type { Executor } from "../executor.js";
 import { type Job, openContext, type SpendListener } from "../job.js";
 import { nextAttempt } from "../plan.js";
@@ -19,7 +19,7 @@ import { RemoteJob } from "./remote-job.js";
 const WINDOW = 1024;
 /** An episode that kills each worker that takes it must not go on to kill them all, again and again. */
 const MOST_LOSSES = 4;
-const WORKER_LOST: Ending = { reason: "worker_lost", fault: true };
+const WORKER_LOST = endedBy("worker_lost");
 
 /** Has one agent's jobs played by workers. The run's folder is the only record: the queue just carries. */
 export async function queueExecutor(
@@ -38,7 +38,7 @@ export async function queueExecutor(
     ),
   );
 
-  const play = async (first: Job, signal: AbortSignal, onSpend: SpendListener): Promise<Ending> => {
+  const play = async (first: Job, signal: AbortSignal, onSpend: SpendListener): Promise<LoggedEnding> => {
     let job = first;
     for (let trips = 0, losses = 0; ; trips++) {
       const remoteJob = new RemoteJob(job, logDir, onSpend);
@@ -59,21 +59,24 @@ export async function queueExecutor(
 }
 
 /** Records that a job broke off, and returns it as it goes out again, or else its ending. */
-async function afterBreak(job: Job, logDir: string, fault: Ending, isLast: boolean): Promise<Job | Ending> {
+async function afterBreak(
+  job: Job,
+  logDir: string,
+  fault: LoggedEnding,
+  isLast: boolean,
+): Promise<Job | LoggedEnding> {
   const agent = await createAgent(job.agent, job.flags, job.condition);
   const context = openContext(job, agent, logDir);
   try {
-    const { ending, notedAttempt = job.attempt } = context.episode;
-    if (ending && !ending.fault) return ending;
-    // A result that only lacks its `end` record is kept, or a lost worker would give the agent a second try.
-    const reviewed = ending ? undefined : agent.review?.(logDir, job.session);
-    if (!ending) context.end(reviewed ?? fault);
-    if (reviewed && !reviewed.fault) return reviewed;
+    const { episode, header } = context;
+    const ending = endingOfAttempt(episode, header, () => agent.review?.(logDir, job.session));
+    if (!episode.ending) context.end(ending === INTERRUPTED ? fault : ending);
+    if (!ending.fault) return ending;
     if (isLast) return fault;
     if (agent.afterInterruption === "restart") return nextAttempt(job);
-    context.note({ attempt: notedAttempt + 1 });
+    context.note({ attempt: (episode.notedAttempt ?? job.attempt) + 1 });
     return job;
   } finally {
-    context.leave();
+    context.close();
   }
 }

@@ -3,6 +3,7 @@ import { unescape as percentDecoded } from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { causeOf, errorCode, InputError, JobError } from "../../common/errors.js";
+import { hiderOf } from "../../common/secrets.js";
 
 const RETRY_MS = 250;
 /** A server that was started together with this command may need a moment. */
@@ -68,8 +69,7 @@ export class QueueServer {
     const cause = causeOf(error).split("\n")[0]!;
     if (/^(WRONGPASS|NOAUTH)/.test(cause)) return "the password is missing or wrong";
     // A server that does not know a command quotes its arguments.
-    const password = percentDecoded(this.url.password);
-    return (password === "" ? cause : cause.replaceAll(password, "[hidden]")).replace(/\.$/, "");
+    return hiderOf([percentDecoded(this.url.password)], 1)(cause).replace(/\.$/, "");
   }
 
   /** Tells when a connection is lost and when it is back. */

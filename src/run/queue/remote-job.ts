@@ -1,6 +1,6 @@
 import { InputError, JobError } from "../../common/errors.js";
+import type { LoggedEnding } from "../../log/endings.js";
 import type { Episode } from "../../log/episode.js";
-import type { Ending } from "../../log/records.js";
 import { newSessionId } from "../../session/handles.js";
 import type { Job, SpendListener } from "../job.js";
 import { acceptFiles, type EpisodeFiles, NO_FILES } from "./episode-files.js";
@@ -10,7 +10,7 @@ import { type ProgressMessage, patched } from "./progress-message.js";
 const SAVE_EVERY_MS = 2000;
 
 /** How a remote job ended: with the episode's ending, before a worker began it, or half way. */
-export type RemoteResult = Ending | "unstarted" | "handed_back" | "lost";
+export type RemoteResult = LoggedEnding | "unstarted" | "handed_back" | "lost";
 
 /** One trip of a job to a worker, and what has been heard of it. */
 export class RemoteJob {

@@ -1,7 +1,7 @@
 import { JobError } from "../../common/errors.js";
 import type { Episode } from "../../log/episode.js";
 import type { History } from "../../log/history.js";
-import { callTool } from "../../mcp/call-tool.js";
+import { replyTo } from "../../mcp/call-tool.js";
 import type { Connection } from "../../mcp/connection.js";
 import { ownSession } from "../../mcp/routing.js";
 import { ARROW_ACTIONS, type Arrow, CLOCKWISE, LETTER_ARROWS } from "../../trace/display.js";
@@ -66,7 +66,6 @@ export class TerminalGame {
   }
 
   private call(tool: string, given: object): void {
-    const { isError, content } = callTool(this.connection, { tool, arguments: given, by: "human" });
-    if (isError) throw new JobError(content[0].text);
+    replyTo(this.connection, { tool, arguments: given, by: "human" }, (text) => new JobError(text));
   }
 }

@@ -1,6 +1,7 @@
 import { APICallError } from "@ai-sdk/provider";
 import { describe, expect, test, vi } from "vitest";
-import { troubleOf } from "../../../src/agents/model/trouble.js";
+import { requestError } from "../../../src/agents/model/ask.js";
+import { assistantError } from "../../../src/agents/provider-error.js";
 import { moveCall } from "../../support/mock-model.js";
 import { KEY, SOLUTION, table } from "./support.js";
 
@@ -15,7 +16,7 @@ function read(statusCode, responseBody, responseHeaders = {}) {
     responseBody,
     responseHeaders,
   });
-  return troubleOf(error, (text) => text);
+  return requestError(error, (text) => text);
 }
 
 describe("faults", () => {
@@ -116,6 +117,20 @@ describe("faults", () => {
     [400, "Unsupported parameter: temperature", "bad_request"],
   ])("HTTP %s %s is %s", (status, body, kind) => {
     expect(read(status, body).kind).toBe(kind);
+  });
+
+  test.each([
+    [400, "This model's maximum prompt length is 4096.", "context_overflow"],
+    [400, "The request exceeds the available context size", "context_overflow"],
+    [400, "Your credit balance is too low", "no_credit"],
+    [403, "Forbidden", "bad_key"],
+    [404, "No such thing", "not_found"],
+    [429, "Slow down", "rate_limit"],
+  ])("HTTP %s %s is %s, for a model and an assistant alike", (status, body, kind) => {
+    expect([read(status, body).kind, assistantError(`API Error: ${status} ${body}`).kind]).toEqual([
+      kind,
+      kind,
+    ]);
   });
 });
 

@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { moveCall, TURN_USAGE } from "../../support/mock-model.js";
 import { SOLUTION, table } from "./support.js";
@@ -68,6 +68,16 @@ test.each(["tools", "text"])(
     expect(seen(requests[3])).toEqual(seen(requests[2]));
   },
 );
+
+test("a transcript that ends in NUL bytes goes on, with no turn paid for twice", async () => {
+  const script = [{}, { status: 500 }];
+  const { play, moves, requests, transcriptPath } = await table({ script, flags: { retries: "0" } });
+  expect(await play()).toMatchObject({ fault: true });
+  appendFileSync(transcriptPath, Buffer.alloc(4096));
+  expect(await play()).toMatchObject({ status: "success" });
+  expect([moves(), requests.length]).toEqual([SOLUTION, SOLUTION.length + 1]);
+  expect(readFileSync(transcriptPath, "utf8")).not.toContain("\0");
+});
 
 test("a transcript of the first format opens, and its last turn is played", async () => {
   const { play, moves, requests, transcriptPath } = await table({ flags: { keepReasoning: true } });

@@ -32,7 +32,7 @@ export async function mockModel(options) {
   return mock;
 }
 
-/** A model agent, its mock and one episode's seat, all within this process. `flags` holds those of `run`. */
+/** A model agent, its mock and one episode's context, all within this process. `flags` holds those of `run`. */
 export async function table({
   provider = "compatible",
   id = PROVIDERS[provider].id,
@@ -56,17 +56,17 @@ export async function table({
   const records = (type) => recordsOf(log).filter((record) => record.type === type);
   const calls = () => records("call").filter(({ tool, repeat }) => tool !== "request_next_batch" && !repeat);
 
-  /** Each time with a new agent and seat, as a new process would have. */
+  /** Each time with a new agent and context, as a new process would have. */
   async function play({ signal = new AbortController().signal, ...more } = {}) {
     const allFlags = { baseUrl: `${mock.origin}${path}`, ...flags, ...more };
     const agent = createModelAgent(`${provider}/${id}`, allFlags, setup.condition);
-    const seat = new EpisodeContext(logDir, "episode", { ...setup, agent_settings: agent.settings });
+    const context = new EpisodeContext(logDir, "episode", { ...setup, agent_settings: agent.settings });
     try {
-      const ending = await agent.play(seat, signal);
-      const { status, usage, notes } = seat.episode;
+      const ending = await agent.play(context, signal);
+      const { status, usage, notes } = context.episode;
       return { ...ending, status, usage, notes };
     } finally {
-      seat.leave();
+      context.close();
     }
   }
 
