@@ -1,5 +1,5 @@
 import { build } from "esbuild";
-import { QUICK_STARTS } from "../src/cli/quick-starts.js";
+import { QUICK_STARTS } from "../src/cli/commands.js";
 import { packagePath } from "../src/common/package.js";
 import { trimLibraries } from "./trim-libraries.js";
 

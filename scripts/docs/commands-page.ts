@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { COMMANDS } from "../../src/cli/commands.js";
-import { createProgram } from "../../src/cli/program.js";
+import { createProgram } from "../../src/cli/main.js";
 import { fenced, GENERATED, page, table } from "./markdown.js";
 
 export async function commandsPage(): Promise<string> {

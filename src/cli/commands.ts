@@ -1,4 +1,4 @@
-import type { Commands } from "./program.js";
+import type { Commands } from "./main.js";
 
 export const COMMANDS: Commands = {
   serve: () => import("./serve.js"),
@@ -13,3 +13,6 @@ export const COMMANDS: Commands = {
   generate: () => import("./generate.js"),
   config: () => import("./config.js"),
 };
+
+/** Commands that are started so often that each is also built as one file, which loads in a single read. */
+export const QUICK_STARTS: readonly string[] = ["serve", "evaluate"];

@@ -7,8 +7,8 @@ import { counted } from "../common/text.js";
 import { submissionOf } from "../evaluate/export/submission.js";
 import { suiteOf, trajectoriesOf } from "../evaluate/export/trajectories.js";
 import { jsonLines } from "../evaluate/format/output.js";
-import { parseSource, pickEpisodes, pickGroup } from "../evaluate/pick-group.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
+import { parseSource, pickEpisodes, pickGroup } from "../evaluate/selectors.js";
 import { FRESH } from "../suite/read-suite.js";
 import {
   addTrajectoryFlags,

@@ -3,9 +3,7 @@ import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
 import { counted, listed } from "../common/text.js";
-
-import { DEFAULT_SEED } from "../suite/generate/generate-map.js";
-import { generateSuite, type SuitePlan } from "../suite/generate/generate-suite.js";
+import { DEFAULT_SEED, generateSuite, type SuitePlan } from "../suite/generate/generate-map.js";
 import {
   DEFAULT_LEVEL,
   EXPLOITATION_LEVELS,

@@ -1,6 +1,7 @@
-import { CommanderError } from "commander";
+import { Command, CommanderError } from "commander";
 import { causeOf, errorCode, InputError, JobError } from "../common/errors.js";
-import { type Commands, createProgram } from "./program.js";
+import { PRODUCT_VERSION } from "../common/package.js";
+import { expandHome } from "../common/paths.js";
 import { complain } from "./terminal.js";
 
 /** Runs the command line, and turns whatever goes wrong into a message and an exit status. */
@@ -17,11 +18,11 @@ export async function main(commands: Commands): Promise<void> {
     // Left to guess, commander misreads the arguments under the Electron that runs desktop bundles.
     await (await createProgram(commands, process.argv[2])).parseAsync(process.argv);
   } catch (error) {
-    process.exitCode = report(error);
+    process.exitCode = complainOf(error);
   }
 }
 
-function report(error: unknown): number {
+function complainOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error instanceof InputError || error instanceof JobError) {
     complain(error.message);
@@ -32,4 +33,46 @@ function report(error: unknown): number {
   if (syscall) complain(`${path ?? "A file"} cannot be used: ${causeOf(error)}.`);
   else complain(`Unexpected error: ${causeOf(error)}. Set FORAGE_DEBUG=1 to see where.`);
   return 1;
+}
+
+interface CommandModule {
+  /** Adds the command's description, flags, example and action. */
+  define(command: Command): void;
+}
+
+export type Commands = Record<string, () => Promise<CommandModule>>;
+
+/** The command line. Only the command that is asked for is loaded, or all of them for help. */
+export async function createProgram(commands: Commands, asked?: string): Promise<Command> {
+  const program = new Command("forage")
+    .description("Find out whether an agent fails to explore, or fails to use what it knows.")
+    .version(PRODUCT_VERSION)
+    .exitOverride()
+    .hook("preAction", (_, command) => expandPaths(command))
+    .showHelpAfterError("(add --help for the usage and an example)")
+    .addHelpText("after", "\nExample:\n  forage run --agent baseline:frontier_revisit --out runs/first");
+  const names = asked !== undefined && Object.hasOwn(commands, asked) ? [asked] : Object.keys(commands);
+  for (const name of names) (await commands[name]!()).define(program.command(name));
+  return program;
+}
+
+/** Expands `~` in every flag and argument that help calls a file, a folder, a path or a suite. */
+function expandPaths(command: Command): void {
+  const isPath = /file|folder|path|suite/i;
+  const expand = (value: unknown): unknown =>
+    Array.isArray(value) ? value.map(expand) : typeof value === "string" ? expandHome(value) : value;
+  for (const option of command.options) {
+    const name = option.attributeName();
+    if (!isPath.test(option.flags.split("<")[1] ?? "") || command.getOptionValue(name) === undefined)
+      continue;
+    command.setOptionValueWithSource(
+      name,
+      expand(command.getOptionValue(name)),
+      command.getOptionValueSource(name)!,
+    );
+  }
+  for (const [index, argument] of command.registeredArguments.entries()) {
+    if (isPath.test(argument.name() + argument.description))
+      command.processedArgs[index] = expand(command.processedArgs[index]);
+  }
 }

@@ -6,7 +6,7 @@ import { STDOUT } from "../common/paths.js";
 import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { thousands } from "../evaluate/format/wording.js";
-import { parseSource, pickEpisodes } from "../evaluate/pick-group.js";
+import { parseSource, pickEpisodes } from "../evaluate/selectors.js";
 import { pickEpisode } from "../ui/image/pick-episode.js";
 import { Replay, stepsBefore } from "../ui/image/replay.js";
 import {

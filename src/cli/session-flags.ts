@@ -5,8 +5,7 @@ import type { Flags } from "../conditions/condition.js";
 import { checkSessionName, logPath } from "../log/location.js";
 import { readLog } from "../log/reader.js";
 import type { HeaderRecord } from "../log/records.js";
-import { requireSameSetup } from "../session/resume.js";
-import { resolveSetup, type Setup } from "../session/setup.js";
+import { requireSameSetup, resolveSetup, type Setup } from "../session/setup.js";
 import { type SelectionFlags, selectionOf } from "./setting-flags.js";
 import { warn } from "./terminal.js";
 

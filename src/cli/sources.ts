@@ -15,8 +15,7 @@ export interface Sources {
 export async function sourcesOf(given: string[]): Promise<Sources> {
   if (given.every((path) => !path.includes("=") || existsSync(path)))
     return { paths: given, pick: (episodes) => ({ episodes, misses: [] }) };
-  const { parseSource } = await import("../evaluate/pick-group.js");
-  const { pickFromSources } = await import("../evaluate/pick-sources.js");
+  const { parseSource, pickFromSources } = await import("../evaluate/selectors.js");
   const sources = given.map(parseSource);
   const paths = [...new Set(sources.map(({ path }) => path))];
   return { paths, pick: (episodes) => pickFromSources(sources, episodes) };

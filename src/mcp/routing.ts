@@ -3,8 +3,8 @@ import { isObject } from "../common/json.js";
 import { asText, isAbsent } from "../common/repair.js";
 import { quote } from "../common/text.js";
 import { newSessionId, parseHandle, unknownEpisode } from "../session/handles.js";
-import { requireSameSetup } from "../session/resume.js";
 import type { Call, Session } from "../session/session.js";
+import { requireSameSetup } from "../session/setup.js";
 import type { SessionStore } from "../session/store.js";
 
 import type { Connection } from "./connection.js";

@@ -19,8 +19,8 @@ import type { Verdict } from "../metric/verdict.js";
 import type { Outcome } from "../worlds/game.js";
 import { symbolicAliases } from "./aliases.js";
 import type { Answer, FirstAnswers } from "./first-answers.js";
-import { type MapSource, mapSourceFor } from "./map-source.js";
 import type { Setup } from "./setup.js";
+import { type MapSource, mapSourceFor } from "./setup.js";
 
 /** A call as it arrived. */
 export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by">;

@@ -1,9 +1,10 @@
 import { InputError } from "../common/errors.js";
-import { type Condition, type Flags, resolveCondition } from "../conditions/condition.js";
+import { printable } from "../common/text.js";
+import { type Condition, type Flags, resolveCondition, SESSION_SETTINGS } from "../conditions/condition.js";
 import type { HeaderRecord } from "../log/records.js";
+import { freshMap } from "../suite/fresh.js";
 import { FRESH, isFresh, loadSuite } from "../suite/read-suite.js";
 import { type Selection, selectMaps } from "../suite/select.js";
-
 import type { ForageMap } from "../worlds/map.js";
 
 /** Below this, fresh maps would have no steps to play, and be passed over without end. */
@@ -41,4 +42,63 @@ function freshSetup(condition: Condition, { limit, ids }: Selection): Setup {
     condition: { ...condition, suite: FRESH },
     suite: { name: FRESH, source: FRESH, size: limit ?? null, limit },
   };
+}
+
+/** Refuses to go on with a named session under other flags than it was begun with. */
+export function requireSameSetup(header: HeaderRecord, setup: Setup): void {
+  const changes = differences(header, setup);
+  if (changes.length === 0) return;
+  throw new InputError(
+    `The session "${header.session}" was begun with other settings: ${printable(changes.join("; "))}. ` +
+      "Use those again, or choose another session name.",
+  );
+}
+
+/** How a session's header differs from what the flags ask for now, a phrase for each difference. */
+function differences(header: HeaderRecord, setup: Setup): string[] {
+  const found: string[] = [];
+  const compare = (flag: string, logged: unknown, asked: unknown): void => {
+    const show = (value: unknown): string => (value == null || value === "" ? "not set" : String(value));
+    if (show(logged) !== show(asked)) found.push(`${flag} was ${show(logged)}, and is now ${show(asked)}`);
+  };
+  if (header.condition.suite !== setup.condition.suite) {
+    const describe = ({ suite, condition }: Setup): string => `${suite.name} (content ${condition.suite})`;
+    compare("--suite", describe(header), describe(setup));
+  }
+  for (const setting of SESSION_SETTINGS) {
+    const key = setting.key as keyof Condition;
+    if (key !== "suite") compare(setting.flag, header.condition[key], setup.condition[key]);
+  }
+  compare("--limit", header.suite.limit, setup.suite.limit);
+  compare("--map", header.suite.ids?.toSorted().join(), setup.suite.ids?.toSorted().join());
+  compare("--player", header.player, setup.player);
+  if (setup.seed !== undefined) compare("--seed", header.seed, setup.seed);
+  if (setup.agent !== undefined) compare("--agent-name", header.agent, setup.agent);
+  return found;
+}
+
+/** The map that a session hands out as its nth, from 0. */
+export type MapSource = (index: number) => ForageMap;
+
+/** A session's maps. One that was begun under other flags than the server's reads its own suite again. */
+export function mapSourceFor({ condition, suite, seed }: HeaderRecord, setup: Setup | undefined): MapSource {
+  const sameMaps =
+    setup?.condition.suite === condition.suite &&
+    setup.suite.limit === suite.limit &&
+    String(setup.suite.ids) === String(suite.ids);
+  if (sameMaps && setup.maps) return (index) => setup.maps![index]!;
+  if (condition.suite === FRESH) return (index) => freshMap(seed, index);
+
+  // The cause would name the suite's path and maps, which are not for an agent to learn.
+  const unavailable = new InputError(
+    "This session's suite has been changed or moved. Ask the user to restore it, or to start a new session.",
+  );
+  try {
+    const reread = loadSuite(suite.source);
+    if (reread.hash !== condition.suite) throw unavailable;
+    const maps = selectMaps(reread, suite);
+    return (index) => maps[index]!;
+  } catch (error) {
+    throw error instanceof InputError ? unavailable : error;
+  }
 }

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { commandsPage } from "../../scripts/docs/commands-page.js";
 import { toolsPage } from "../../scripts/docs/tools-page.js";
 import { COMMANDS } from "../../src/cli/commands.js";
-import { createProgram } from "../../src/cli/program.js";
+import { createProgram } from "../../src/cli/main.js";
 import { evaluateRows, forage, ROOT } from "../support/cli.js";
 import { scratchFile } from "../support/files.js";
 

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseSource } from "../../src/evaluate/pick-group.js";
+import { parseSource } from "../../src/evaluate/selectors.js";
 import { forage } from "../support/cli.js";
 import { scratchDir, suiteFile } from "../support/files.js";
 import { corridors, eventfulRun, LOSE, runLogs, trajectories } from "./results.js";

@@ -5,6 +5,7 @@ import { InputError, JobError } from "../../common/errors.js";
 import { wholeNumber } from "../../common/number.js";
 import { STDOUT } from "../../common/paths.js";
 import { counted } from "../../common/text.js";
+import { AGENT_SETTINGS } from "../../conditions/condition.js";
 import { FORMATS, formatResults } from "../../evaluate/format/output.js";
 import { type Arm, resolveArms, type Sweep, withoutRepeats } from "../../run/arms.js";
 import { claimFolder, RunFolder } from "../../run/folder.js";
@@ -12,12 +13,12 @@ import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js
 import { writeManifest } from "../../run/manifest.js";
 import { findPending, type Pending } from "../../run/pending.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
+import type { Remote } from "../../run/play-pending.js";
 import { evaluateSlots } from "../../run/results.js";
 import { addSettingFlags, collect, type SelectionFlags, selectionOf } from "../setting-flags.js";
-import { addExamples, print, reportProblems, say } from "../terminal.js";
+import { addExamples, print, reportProblems, say, warn } from "../terminal.js";
 import { warnOfIdleFlags } from "./idle-flags.js";
 import { type Limits, playWatched } from "./play.js";
-import { remoteOf } from "./queue.js";
 
 const MAX_JOBS = 1024;
 
@@ -150,4 +151,16 @@ async function checkAgents(pending: readonly Pending[]): Promise<void> {
 function defaultFolder([first]: readonly Arm[], seed: string | undefined): string {
   const name = first!.setup.suite.name + (seed === undefined ? "" : `-seed-${seed}`);
   return join("runs", name.replace(/[^\p{L}\p{N}_-]+/gu, "_").slice(0, 60));
+}
+
+/** The way to play on workers, if `--queue` is given. Nothing of the queue is loaded otherwise. */
+async function remoteOf({ queue, ...flags }: Sweep & { queue?: string }): Promise<Remote | undefined> {
+  if (queue === undefined) return undefined;
+  const server = new (await import("../../run/queue/queue-server.js")).QueueServer(queue);
+  for (const { name, flag, worker } of AGENT_SETTINGS) {
+    if (flags[name] === undefined || !worker || worker.travels || worker.permits) continue;
+    warn(`A job never names a URL or a program, so ${flag} is not sent. Each worker uses its own.`);
+  }
+  return async (options) =>
+    (await import("../../run/queue/queue-executor.js")).queueExecutor(server, options);
 }

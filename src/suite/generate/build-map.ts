@@ -4,7 +4,6 @@ import { drawLayout, type Layout } from "./layout.js";
 import { EXPLOITATION_LEVELS, GRID_SHAPES, type Levels } from "./levels.js";
 import { placeTasks } from "./placement.js";
 import { type Key, Random } from "./random.js";
-import { routeLength } from "./route.js";
 import type { TaskGraph } from "./task-graph.js";
 
 export interface Blueprint {
@@ -54,4 +53,24 @@ function drawSolvableLayout({ graph, profile, key }: Blueprint): Layout {
       return placed[EXPLOITATION_LEVELS.indexOf(profile.exploitation)]!;
     }
   }
+}
+
+/** The steps of one route that wins: to the goal once it is ready, and until then to the nearest ready task. */
+function routeLength({ terrain, start, cells }: Layout, graph: TaskGraph): number {
+  const goal = graph.length - 1;
+  const active = new Set<number>();
+  const isReady = (task: number): boolean =>
+    !active.has(task) &&
+    (graph[task]!.length === 0 || graph[task]!.some((group) => group.every((parent) => active.has(parent))));
+  let [here, steps] = [start, 0];
+  while (!active.has(goal)) {
+    const distances = terrain.distancesFrom(here);
+    const distanceTo = (task: number): number => distances[cells[task]!]!;
+    const ready = isReady(goal) ? [goal] : [...graph.keys()].filter(isReady);
+    const next = ready.reduce((best, task) => (distanceTo(task) < distanceTo(best) ? task : best));
+    steps += distanceTo(next);
+    here = cells[next]!;
+    active.add(next);
+  }
+  return steps;
 }

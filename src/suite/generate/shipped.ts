@@ -2,9 +2,8 @@ import type { ForageMap } from "../../worlds/map.js";
 import { RECIPES } from "../themes/recipes.js";
 import { TECH_TREES } from "../themes/tech-trees.js";
 import type { Theme } from "../themes/theme.js";
-import { themedMap } from "../themes/themed-map.js";
-import { generateMap } from "./generate-map.js";
-import { generateSuite } from "./generate-suite.js";
+import { themedMap } from "../themes/theme.js";
+import { generateMap, generateSuite } from "./generate-map.js";
 import type { ExplorationLevel, TaskLevel } from "./levels.js";
 
 /** Marks each shipped map, so that it can be kept out of training data and looked for in a model. */

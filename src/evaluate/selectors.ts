@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { quote as quoteForPosix } from "shlex";
 import { InputError } from "../common/errors.js";
 import { byText, didYouMean, listed, quote } from "../common/text.js";
+import { findLogs } from "./find-logs.js";
 import { namesOf, settingsOf, settingText } from "./format/conditions.js";
 import { membersByGroup } from "./groups.js";
 import type { Row, ScoredEpisode } from "./row.js";
@@ -126,4 +127,38 @@ function asList(selectors: readonly string[]): string {
 function forShell(word: string): string {
   if (process.platform !== "win32") return quoteForPosix(word);
   return /^[\w@:=./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+}
+
+/**
+ * Of the episodes of all the sources' paths, those that any source picks, each once.
+ * `misses` has a message for each selector that picks none.
+ */
+export function pickFromSources(
+  sources: readonly Source[],
+  episodes: readonly ScoredEpisode[],
+): { episodes: ScoredEpisode[]; misses: string[] } {
+  const fileOf = episodes.map(({ origin, file }) => identityOf(origin?.path ?? file!));
+  const picked = new Set<ScoredEpisode>();
+  const misses: string[] = [];
+  for (const source of sources) {
+    const files = new Set(findLogs([source.path]).files.map(({ path }) => identityOf(path)));
+    const own = episodes.filter((_, index) => files.has(fileOf[index]!));
+    if (own.length === 0) continue;
+    try {
+      for (const episode of pickEpisodes(source, own)) picked.add(episode);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      misses.push(error.message);
+    }
+  }
+  return { episodes: episodes.filter((episode) => picked.has(episode)), misses };
+}
+
+function identityOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // A pipe has no real path.
+    return path;
+  }
 }
