@@ -1,4 +1,4 @@
-import { scoreBaseline } from "../agents/baselines/score.js";
+import { scoreBaseline } from "../agents/baselines/driver.js";
 import type { ReferenceBaseline } from "../mcp/view/totals.js";
 
 const NAME = "frontier_revisit";

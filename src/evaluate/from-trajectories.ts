@@ -15,8 +15,8 @@ import { budgetFor } from "../worlds/budget.js";
 import type { WorldName } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
 import { WORLD_NAMES, WORLDS } from "../worlds/registry.js";
-import { withLoggedFacts } from "./logged-facts.js";
 import type { Evaluation, ScoredEpisode } from "./row.js";
+import { withLoggedFacts } from "./row.js";
 import { warnOfCopies, warnOfNoValidAction } from "./warnings.js";
 
 export const TRAJECTORY_FORMAT = "forage-trajectory/1";

@@ -1,7 +1,12 @@
-import type { JsonObject } from "../common/json.js";
+import * as v from "valibot";
+import { InputError } from "../common/errors.js";
+import { isObject, isShallow, type JsonObject } from "../common/json.js";
+import { checkShape } from "../common/shape.js";
+import { quote } from "../common/text.js";
 import type { Usage } from "../log/records.js";
 import type { Playthrough } from "../metric/playthrough.js";
 import type { Score } from "../metric/score.js";
+import { wholeNumberField } from "../suite/fields.js";
 import type { ForageMap, Profile } from "../worlds/map.js";
 
 /** One episode's result, as `--format jsonl` prints it. */
@@ -77,4 +82,49 @@ export interface Evaluation {
   /** Files or records that could not be scored. */
   errors: string[];
   warnings: string[];
+}
+
+const text = v.string("text");
+const amount = v.custom<number>((value) => typeof value === "number" && value >= 0, "a number from 0");
+
+// What moves alone cannot tell. Without it, conditions would be pooled and a tainted win would count.
+const loggedSchema = v.partial(
+  v.object({
+    map_hash: text,
+    suite: text,
+    condition: v.custom<JsonObject>((value) => isObject(value) && isShallow(value), "an object"),
+    file_names: v.record(text, text, "an object"),
+    failure: text,
+    fault: text,
+    attempt: wholeNumberField(2),
+    seen_before: v.literal(true, "true"),
+    input_tokens: amount,
+    cached_tokens: amount,
+    output_tokens: amount,
+    wall_seconds: amount,
+  }),
+);
+
+/** The `logged` key of an exported trajectory. */
+export function loggedFactsOf(row: Row): JsonObject {
+  const keys = Object.keys(loggedSchema.entries) as (keyof Row)[];
+  return Object.fromEntries(keys.filter((key) => key in row).map((key) => [key, row[key]]));
+}
+
+/** A trajectory's row, with what the log that it was exported from knew. */
+export function withLoggedFacts(row: Row, logged: unknown): Row {
+  const { failure, condition, ...facts } = checkShape(loggedSchema, logged, '"logged"');
+  if (facts.map_hash !== undefined && facts.map_hash !== row.map_hash) {
+    throw new InputError(
+      `these moves were played on another map than the suite's ${quote(row.map_id)}. ` +
+        "Pass the suite that was played as --maps, or export again with --maps-out.",
+    );
+  }
+  const factor = row.condition.budget_factor;
+  return {
+    ...row,
+    ...facts,
+    ...(condition && { condition: factor === null ? condition : { ...condition, budget_factor: factor } }),
+    ...(failure !== undefined && failureFields(failure)),
+  };
 }

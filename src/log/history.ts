@@ -3,11 +3,9 @@ import { isObject } from "../common/json.js";
 import { asText, asWordList } from "../common/repair.js";
 import { quote } from "../common/text.js";
 import { budgetFor } from "../worlds/budget.js";
-import { actionOf, type World } from "../worlds/game.js";
+import { actionOf, type Game, type Outcome, type World } from "../worlds/game.js";
 import { WORLDS } from "../worlds/registry.js";
-import { dealLoggedMap } from "./dealt-map.js";
-import { type DealtMap, Episode } from "./episode.js";
-import { factsOf, firstDifference } from "./facts.js";
+import { type DealtMap, dealLoggedMap, Episode } from "./episode.js";
 import type { CallRecord, Facts, HeaderRecord, LogRecord, MapRecord, StepRecord } from "./records.js";
 
 /** A session's episodes, as its log tells them. Every fact in a record is checked by playing it again. */
@@ -118,4 +116,29 @@ function requireSame(logged: Facts, replayed: Facts, step: number): void {
   throw new InputError(
     `"${field}" after step ${step} is logged as ${show(logged[field])}, but playing it again gives ${show(replayed[field])}.`,
   );
+}
+
+export function factsOf(game: Game, { invalid, discovered, activated }: Outcome): Facts {
+  const facts: Facts = {
+    at: game.world.hasHeading ? [game.x, game.y, game.heading] : [game.x, game.y],
+  };
+  if (invalid) facts.invalid = true;
+  if (discovered.length > 0) facts.discovered = discovered.map(({ name }) => name);
+  if (activated.length > 0) facts.activated = [...activated];
+  if (game.status !== "open") facts.status = game.status;
+  return facts;
+}
+
+/** The first fact on which a log and a replay of it disagree. */
+function firstDifference(logged: Facts, replayed: Facts): keyof Facts | undefined {
+  if (!sameList(logged.at, replayed.at)) return "at";
+  if (logged.invalid !== replayed.invalid) return "invalid";
+  if (!sameList(logged.discovered, replayed.discovered)) return "discovered";
+  if (!sameList(logged.activated, replayed.activated)) return "activated";
+  return logged.status === replayed.status ? undefined : "status";
+}
+
+function sameList(logged: unknown, replayed: readonly unknown[] | undefined): boolean {
+  if (!replayed || !Array.isArray(logged)) return logged === replayed;
+  return logged.length === replayed.length && replayed.every((item, index) => item === logged[index]);
 }

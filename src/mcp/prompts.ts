@@ -7,7 +7,7 @@ import {
 import { listed, quote } from "../common/text.js";
 import { WORLDS } from "../worlds/registry.js";
 import type { Connection } from "./connection.js";
-import { promiseSession } from "./promised-sessions.js";
+import { promiseSession } from "./routing.js";
 
 interface Prompt {
   name: string;

@@ -6,9 +6,7 @@ import { newSessionId, parseHandle, unknownEpisode } from "../session/handles.js
 import type { Call, Session } from "../session/session.js";
 import { requireSameSetup } from "../session/setup.js";
 import type { SessionStore } from "../session/store.js";
-
 import type { Connection } from "./connection.js";
-import { promisedSession } from "./promised-sessions.js";
 import { requestNextBatch } from "./tools.js";
 
 const NEEDS_EPISODE = new Set(["move", "submit_action_batch", "probe_batch"]);
@@ -94,4 +92,22 @@ function straySession({ store }: Connection): Session {
   // One that has left memory is not worth reading back: a new one takes its place.
   if (!store.isInMemory(strayNames.get(store) ?? "")) strayNames.set(store, `stray-${newSessionId()}`);
   return store.open(strayNames.get(store)!);
+}
+
+const MAX_PROMISES = 1000;
+const promised = new WeakMap<SessionStore, Map<string, string | undefined>>();
+
+/** Names a session whose moves will all be a person's. Clients fetch prompts unasked, so only a call begins it. */
+export function promiseSession({ store, beforeNewSession }: Connection, client: string | undefined): string {
+  beforeNewSession?.();
+  const clients = promised.get(store) ?? new Map<string, string | undefined>();
+  const name = `hand-${newSessionId()}`;
+  promised.set(store, clients.set(name, client));
+  if (clients.size > MAX_PROMISES) clients.delete(clients.keys().next().value!);
+  return name;
+}
+
+function promisedSession(store: SessionStore, name: string): Session | undefined {
+  const clients = promised.get(store);
+  return clients?.has(name) ? store.open(name, clients.get(name), "human") : undefined;
 }

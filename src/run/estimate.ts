@@ -1,4 +1,4 @@
-import { scoreBaseline } from "../agents/baselines/score.js";
+import { scoreBaseline } from "../agents/baselines/driver.js";
 import { Board } from "../worlds/board.js";
 import { budgetFor } from "../worlds/budget.js";
 import type { ForageMap } from "../worlds/map.js";

@@ -1,4 +1,6 @@
 import { lastRecord } from "../common/json-lines.js";
+import { evaluateLog, evaluateLogs } from "../evaluate/from-logs.js";
+import type { Evaluation } from "../evaluate/row.js";
 import { endingOfAttempt, INTERRUPTED, PLAYED_OUT } from "../log/endings.js";
 import { readLog } from "../log/reader.js";
 import type { Usage } from "../log/records.js";
@@ -63,4 +65,16 @@ export function tokensSpent({ logs }: RunFolder): number {
     for (const { usage } of readLog(path).history?.episodes ?? []) tokens += tokensIn(usage);
   }
   return tokens;
+}
+
+/** Scores the episodes that a command asked for, and no others that the folder may hold. */
+export function evaluateSlots(slots: readonly Slot[], folder: RunFolder): Evaluation {
+  const armOf = new Map(slots.flatMap((slot) => attemptsAt(slot, folder).map((path) => [path, slot.arm])));
+  return evaluateLogs([...armOf.keys()], (file) => {
+    const { maps, repeats } = armOf.get(file.path)!;
+    const evaluation = evaluateLog(file);
+    // A log tells the size of the command that began it, which may have been larger or smaller.
+    for (const episode of evaluation.episodes) episode.planned = { all: maps.length * repeats };
+    return evaluation;
+  });
 }

@@ -1,10 +1,10 @@
+import { digest } from "../common/digest.js";
 import { InputError } from "../common/errors.js";
 import { isObject, isShallow } from "../common/json.js";
+import { byText } from "../common/text.js";
 import type { Condition } from "../conditions/condition.js";
-import { dealMap } from "../log/dealt-map.js";
-import type { Episode } from "../log/episode.js";
-import { factsOf } from "../log/facts.js";
-import type { History } from "../log/history.js";
+import { dealMap, type Episode } from "../log/episode.js";
+import { factsOf, type History } from "../log/history.js";
 import type {
   CallRecord,
   EndRecord,
@@ -17,10 +17,8 @@ import type {
 import type { LogWriter } from "../log/writer.js";
 import type { Verdict } from "../metric/verdict.js";
 import type { Outcome } from "../worlds/game.js";
-import { symbolicAliases } from "./aliases.js";
 import type { Answer, FirstAnswers } from "./first-answers.js";
-import type { Setup } from "./setup.js";
-import { type MapSource, mapSourceFor } from "./setup.js";
+import { type MapSource, mapSourceFor, type Setup } from "./setup.js";
 
 /** A call as it arrived. */
 export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by">;
@@ -148,4 +146,21 @@ function loggable(given: unknown): unknown {
   return isObject(given)
     ? Object.fromEntries(Object.entries(given).map(([key, value]) => [key, keep(value)]))
     : keep(given);
+}
+
+const ALPHABET = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
+const CODE_LENGTH = 4;
+
+/** A meaningless code for each task name. It comes from the name alone, so it tells nothing of the map. */
+function symbolicAliases(names: readonly string[]): [string, string][] {
+  const taken = new Set(names);
+  return names.toSorted(byText).map((name) => {
+    for (let draw = 0; ; draw++) {
+      const bytes = Buffer.from(digest([name, draw]), "hex").subarray(0, CODE_LENGTH);
+      const code = Array.from(bytes, (byte) => ALPHABET[byte % ALPHABET.length]).join("");
+      if (taken.has(code)) continue;
+      taken.add(code);
+      return [name, code];
+    }
+  });
 }

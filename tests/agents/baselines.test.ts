@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findBaseline } from "../../src/agents/baselines/catalog.js";
-import { scoreBaseline } from "../../src/agents/baselines/score.js";
+import { scoreBaseline } from "../../src/agents/baselines/driver.js";
 import { poolRates } from "../../src/metric/score.js";
 import { parseMap } from "../../src/suite/parse-map.js";
 import { loadSuite } from "../../src/suite/read-suite.js";

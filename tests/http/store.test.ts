@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { callTool } from "../../src/mcp/call-tool.js";
-import { limitSessionRate } from "../../src/mcp/http/session-rate.js";
+import { limitSessionRate } from "../../src/mcp/http/access.js";
 import { resolveSetup } from "../../src/session/setup.js";
 import { SessionStore } from "../../src/session/store.js";
 import { scratchDir } from "../support/files.js";

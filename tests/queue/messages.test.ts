@@ -5,7 +5,7 @@ import { parseAgentSpec } from "../../src/agents/registry.js";
 import { playJob } from "../../src/run/job.js";
 import { acceptFiles, NO_FILES, readFiles } from "../../src/run/queue/episode-files.js";
 import { jobFrom, jobMessageOf } from "../../src/run/queue/job-message.js";
-import { patched, patchesFor } from "../../src/run/queue/progress-message.js";
+import { patched, patchesFor } from "../../src/run/queue/progress.js";
 import { RemoteJob } from "../../src/run/queue/remote-job.js";
 import { resolveSetup } from "../../src/session/setup.js";
 import { scratchDir } from "../support/files.js";

@@ -9,9 +9,8 @@ import { claude } from "./claude.js";
 import { codex } from "./codex.js";
 import { gemini } from "./gemini.js";
 import { opencode } from "./opencode.js";
-import { playEpisode, versionOf } from "./play.js";
+import { playEpisode, review, versionOf } from "./play.js";
 import type { Assistant } from "./program.js";
-import { review } from "./review.js";
 
 const PROGRAMS = { claude, codex, gemini, opencode };
 

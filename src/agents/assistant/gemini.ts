@@ -3,8 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
-import { recordsUnder } from "./own-records.js";
-import { type Event, type Program, printModeArgs } from "./program.js";
+import { type Event, type Program, printModeArgs, recordsUnder } from "./program.js";
 import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES =

@@ -1,10 +1,13 @@
 import { InputError } from "../../common/errors.js";
-import { counted } from "../../common/text.js";
+import { counted, listed, quote } from "../../common/text.js";
 import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
-import type { EpisodeContext } from "../episode-context.js";
+import { logPath } from "../../log/location.js";
+import { CallCount } from "../call-count.js";
+import { type EpisodeContext, transcriptPathOf } from "../episode-context.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
 import type { Exit, ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
+import { type Output, readOutput } from "../process/transcript.js";
 import {
   assistantError,
   isSetupKind,
@@ -13,8 +16,7 @@ import {
   setupError,
 } from "../provider-error.js";
 import { OutputSummary } from "./output-summary.js";
-import type { Assistant, Preparation } from "./program.js";
-import { taintOf, takeIn } from "./review.js";
+import type { Assistant, Preparation, Program } from "./program.js";
 
 /** Some assistants retry these for minutes, or for ever. Two tries leave room to renew a login or to compact. */
 const isHopeless = ({ kind }: ProviderError): boolean => isSetupKind(kind) || kind === "context_overflow";
@@ -145,4 +147,31 @@ class Conversation {
       messages[kind] ?? `${name} was refused (${detail}). Fix that, then run the same command again.`,
     );
   }
+}
+
+const MOST_TOOLS_NAMED = 5;
+
+export function takeIn(program: Program, output: Output, summary: OutputSummary): void {
+  if (output.type === "event") program.readEvent(output.event, summary);
+  else if (output.type === "stderr") program.readError?.(output.text, summary);
+}
+
+function taintOf({ allowTools }: Assistant, { foreignTools }: OutputSummary): Ending | undefined {
+  if (allowTools || foreignTools.length === 0) return undefined;
+  const names = foreignTools.slice(0, MOST_TOOLS_NAMED).map(quote);
+  return endedBy("tainted", `It called ${listed(names, "and")}.`);
+}
+
+/** Judges an episode from its log and transcript, as its runner would have done had it lived. */
+export function review(assistant: Assistant, logDir: string, session: string): Ending | undefined {
+  const settled = CallCount.endingIn(logPath(logDir, session), assistant.limits.maxCalls);
+  const summary = new OutputSummary(assistant.program.toolPrefix);
+  try {
+    for (const output of readOutput(transcriptPathOf(logDir, session)))
+      takeIn(assistant.program, output, summary);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return settled && endedBy("interrupted", error.message);
+  }
+  return taintOf(assistant, summary) ?? settled;
 }

@@ -3,8 +3,18 @@ import { DX, DY } from "../../worlds/grid/grid-knowledge.js";
 import { type Knowledge, NOWHERE } from "../../worlds/knowledge.js";
 import type { KnownTask } from "../../worlds/task-knowledge.js";
 import type { Policy } from "./policy.js";
-import { best, type Rank, readyRoutes, unlocksOf } from "./ranking.js";
-import { findRoutes, forEachMove, frontierRevisit, type Route, towardsCell, towardsPlace } from "./routes.js";
+import {
+  best,
+  findRoutes,
+  forEachMove,
+  frontierRevisit,
+  type Rank,
+  type Route,
+  readyRoutes,
+  towardsCell,
+  towardsPlace,
+  unlocksOf,
+} from "./routes.js";
 
 /** A ready task, or a frontier place. */
 type Target = { task: KnownTask } | { task?: undefined; place: number };

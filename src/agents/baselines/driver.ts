@@ -1,6 +1,9 @@
+import { Playthrough } from "../../metric/playthrough.js";
+import type { Score } from "../../metric/score.js";
 import { type Key, Random } from "../../suite/generate/random.js";
 import type { Game } from "../../worlds/game.js";
-import type { Observation } from "../../worlds/observation.js";
+import { type Observation, observe } from "../../worlds/observation.js";
+import { findBaseline } from "./catalog.js";
 import { GridMemory } from "./memory.js";
 import type { Baseline, Policy } from "./policy.js";
 
@@ -18,4 +21,19 @@ export class BaselineDriver {
   act(observation: Observation, seen?: Pick<Game, "knowledge">): number {
     return this.policy(observation.position ? this.memory.takeIn(observation) : seen!.knowledge);
   }
+}
+
+/** What a baseline scores on a map, with no session and no log. `seed` matters only to a random one. */
+export function scoreBaseline(
+  name: string,
+  { world, board, budget }: Pick<Playthrough, "world" | "board" | "budget">,
+  seed = "0",
+): Score {
+  const driver = new BaselineDriver(findBaseline(name, world.name), board.goal, [seed]);
+  const play = new Playthrough(world, board, budget);
+  const { game } = play;
+  for (let outcome = game.opening; game.status === "open"; ) {
+    outcome = play.step(driver.act(observe(game, outcome), game));
+  }
+  return play.score();
 }

@@ -1,7 +1,6 @@
 import type { Knowledge } from "../../worlds/knowledge.js";
 import type { TaskKnowledge } from "../../worlds/task-knowledge.js";
-import { best, readyRoutes } from "./ranking.js";
-import { findRoutes, frontierRevisit } from "./routes.js";
+import { best, findRoutes, frontierRevisit, readyRoutes } from "./routes.js";
 
 /** To the ready task that is fewest known links from the goal, or else the nearest frontier. */
 export function goalRevisit(knowledge: Knowledge): number {

@@ -1,6 +1,8 @@
+import { split } from "shlex";
 import which from "which";
 import { digest } from "../../common/digest.js";
-import { InputError, warnOnce } from "../../common/errors.js";
+import { causeOf, InputError, warnOnce } from "../../common/errors.js";
+import { secretVariableIn } from "../../common/secrets.js";
 import { quote } from "../../common/text.js";
 import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
 import { type Ending, endedBy } from "../../log/endings.js";
@@ -12,8 +14,7 @@ import type { EpisodeContext } from "../episode-context.js";
 import { OPENING, PROMPT_VERSION } from "../process/prompt.js";
 import { ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
-import { splitCommand } from "./command-line.js";
-import { readSelfReport } from "./self-report.js";
+import { readUsageFile } from "./usage-file.js";
 
 export function createCommandAgent(line: string, flags: Flags, condition: Condition): Agent {
   const words = splitCommand(line);
@@ -55,11 +56,34 @@ async function play(
   const exit = await supervisor.run({ command, args, env, cwd: process.cwd() }, OPENING);
   await supervisor.takeBack();
 
-  const { usage, failure, problem } = readSelfReport(env.FORAGE_REPORT);
+  const { usage, failure, problem } = readUsageFile(env.FORAGE_REPORT);
   if (Object.keys(usage).length > 0) context.spend(usage);
   if (problem) warnOnce(`${supervisor.shown(problem)} That line was skipped.`);
   if (supervisor.settled) return supervisor.settled;
   if (failure) return endedBy(failure, "The program reported it.");
   const stoppedEarly = endedBy("stopped_early", "The program ended with the episode open.");
   return supervisor.stopped ?? supervisor.faultOf(command, exit) ?? stoppedEarly;
+}
+
+/** A program and its arguments, split as a shell would, with nothing expanded. */
+export function splitCommand(line: string): [string, ...string[]] {
+  // The command becomes the agent's name in every log, and anyone can see it in the list of processes.
+  const variable = secretVariableIn(line);
+  if (variable !== undefined) {
+    throw new InputError(
+      `The command in --agent holds the value of ${variable}. Let the program read the variable itself.`,
+    );
+  }
+  let words: string[];
+  try {
+    // On Windows a backslash belongs to a path, so it stands aside while the line is split.
+    words = split(process.platform === "win32" ? line.replaceAll("\\", "\0") : line);
+  } catch (error) {
+    throw new InputError(
+      `The command ${quote(line)} cannot be split into words (${causeOf(error)}). Check its quotes.`,
+    );
+  }
+  const [program, ...args] = words.map((word) => word.replaceAll("\0", "\\"));
+  if (!program) throw new InputError('--agent names no program. Use the form "command:python agent.py".');
+  return [program, ...args];
 }

@@ -2,17 +2,19 @@ import { quote } from "../../common/text.js";
 import type { Condition } from "../../conditions/condition.js";
 import { type Ending, endedBy, PLAYED_OUT } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
+import { readLog } from "../../log/reader.js";
+import { USAGE_FIELDS, type Usage } from "../../log/records.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { type Answer, ask } from "./ask.js";
 import { contextOf } from "./context.js";
-import { GameClient } from "./game-client.js";
+import { GameClient, OPENING_KEY } from "./game-client.js";
 import type { Model } from "./model.js";
+import type { Protocol } from "./options.js";
 import { systemPrompt } from "./prompt.js";
-import { playTurn, textMoveOf, textOf } from "./protocol.js";
-import { catchUpUsage, lostTurns } from "./recover.js";
+import { contentFor, keyOf, playTurn, textMoveOf, textOf } from "./protocol.js";
 import { Transcript } from "./transcript.js";
-import { type PlayedTurn, turnOf } from "./turn.js";
+import { type PlayedTurn, type Turn, turnOf } from "./turn.js";
 
 const MOST_TURNS_WITHOUT_CALL = 5;
 const UNREAD_TURNS_TO_WARN = 3;
@@ -125,4 +127,29 @@ function warnOfSurprises(
   } else if (!keepReasoning && protocol === "tools" && model.dialect.needsReasoningBack) {
     model.warnOnce("must be sent its reasoning back between tool calls. Only --protocol text leaves it out.");
   }
+}
+
+/**
+ * A turn for each logged call that the transcript lacks, as when only the log was copied to this machine.
+ * The model's own words are lost, but not what it did and saw.
+ */
+function lostTurns(context: EpisodeContext, turns: readonly PlayedTurn[], protocol: Protocol): Turn[] {
+  const known = new Set(turns.flatMap((turn) => turn.results.map((_, index) => keyOf(turn, index))));
+  const lost: Turn[] = [];
+  readLog(logPath(context.logDir, context.name), ({ tool: name, arguments: given, key: id, repeat }) => {
+    if (id === undefined || id === OPENING_KEY || repeat || known.has(id)) return;
+    lost.push({ id, content: contentFor({ name, arguments: given }, id, protocol), usage: {}, seconds: 0 });
+  });
+  return lost;
+}
+
+/** Logs the tokens of a turn that reached the transcript just before the process died. */
+function catchUpUsage(context: EpisodeContext, turns: readonly Turn[]): void {
+  const missing: Usage = {};
+  for (const field of USAGE_FIELDS) {
+    const spent = turns.reduce((sum, { usage }) => sum + (usage[field] ?? 0), 0);
+    const logged = context.episode.usage[field] ?? 0;
+    if (spent > logged) missing[field] = spent - logged;
+  }
+  if (Object.keys(missing).length > 0) context.spend(missing);
 }

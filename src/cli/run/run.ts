@@ -11,10 +11,9 @@ import { type Arm, resolveArms, type Sweep, withoutRepeats } from "../../run/arm
 import { claimFolder, RunFolder } from "../../run/folder.js";
 import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js";
 import { writeManifest } from "../../run/manifest.js";
-import { findPending, type Pending } from "../../run/pending.js";
+import { evaluateSlots, findPending, type Pending } from "../../run/pending.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
 import type { Remote } from "../../run/play-pending.js";
-import { evaluateSlots } from "../../run/results.js";
 import { addSettingFlags, collect, type SelectionFlags, selectionOf } from "../setting-flags.js";
 import { addExamples, print, reportProblems, say, warn } from "../terminal.js";
 import { warnOfIdleFlags } from "./idle-flags.js";

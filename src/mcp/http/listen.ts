@@ -5,11 +5,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, errorCode, InputError, JobError } from "../../common/errors.js";
 import { printable, quote } from "../../common/text.js";
 import type { Connection } from "../connection.js";
-import { Access, type AccessOptions, bracketed } from "./access.js";
+import { Access, type AccessOptions, bracketed, limitSessionRate } from "./access.js";
 import { Exchange } from "./exchange.js";
 import { Refusal } from "./refusal.js";
 import { route, type Site } from "./routes.js";
-import { limitSessionRate } from "./session-rate.js";
 
 const BACKLOG = 4096;
 /** Longer than proxies and clients keep an idle connection, so that they never send on one being closed. */

@@ -2,7 +2,7 @@ import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
 import type { JobMessage } from "./job-message.js";
 import { keys, LEASE_MS, PREFIX } from "./names.js";
-import { type ProgressMessage, parseProgress } from "./progress-message.js";
+import { type ProgressMessage, parseProgress } from "./progress.js";
 import type { QueueServer } from "./queue-server.js";
 
 const REPORTS_AT_ONCE = 200;
@@ -27,7 +27,7 @@ export class Channel {
       streams: { events: { maxLen: 100 } },
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     });
-    // The command that met the error reports it.
+    // The command that met the error tells of it.
     this.queue.on("error", () => {});
   }
 
@@ -54,7 +54,7 @@ export class Channel {
     ]);
   }
 
-  /** A worker that has the job stops at its next report. */
+  /** A worker that has the job stops at its next message. */
   async withdraw(ticket: string): Promise<void> {
     await Promise.all([this.redis.srem(keys.wanted(this.run), ticket), this.queue.remove(ticket)]);
   }
@@ -80,13 +80,13 @@ export class Channel {
     return (await this.redis.exists(keys.offered(this.name))) === 1;
   }
 
-  /** Waits a moment for reports. `isAll` says that none is left behind. */
-  async receive(): Promise<{ reports: ProgressMessage[]; isAll: boolean }> {
-    const key = keys.reports(this.run);
+  /** Waits a moment for messages. `isAll` says that none is left behind. */
+  async receive(): Promise<{ messages: ProgressMessage[]; isAll: boolean }> {
+    const key = keys.progress(this.run);
     const first = await this.listener.blpop(key, LISTEN_SECONDS);
     const texts = first ? [first[1], ...((await this.listener.lpop(key, REPORTS_AT_ONCE)) ?? [])] : [];
     return {
-      reports: texts.flatMap((text) => parseProgress(text) ?? []),
+      messages: texts.flatMap((text) => parseProgress(text) ?? []),
       isAll: texts.length <= REPORTS_AT_ONCE,
     };
   }
@@ -94,7 +94,7 @@ export class Channel {
   /** Takes back the run's claims. Whatever this misses expires. */
   async leave(): Promise<void> {
     await Promise.all([
-      this.redis.del(keys.wanted(this.run), keys.reports(this.run)),
+      this.redis.del(keys.wanted(this.run), keys.progress(this.run)),
       this.redis.zrem(keys.limits(this.name), this.claim),
     ]);
   }

@@ -13,7 +13,7 @@ const BEATS_UNTIL_GIVING_UP = 60;
 /** How long a worker has to send what it has, once the run is stopping. */
 const LAST_WORDS_MS = 5000;
 
-/** Sends jobs down a channel, brings them their reports, and notices those that have gone missing. */
+/** Sends jobs down a channel, brings them their messages, and notices those that have gone missing. */
 export class JobTracker {
   private readonly remoteJobs = new Map<string, { remoteJob: RemoteJob; isWanted: boolean }>();
   /** Counted in beats, not read from a clock, so that a machine that has slept blames nobody. */
@@ -79,14 +79,14 @@ export class JobTracker {
   private async listen(): Promise<void> {
     let checkedAt = performance.now();
     while (!this.isClosed) {
-      const { reports, isAll } = await this.channel.receive();
+      const { messages, isAll } = await this.channel.receive();
       this.beatsOutOfReach = 0;
-      for (const report of reports) this.remoteJobs.get(report.ticket)?.remoteJob.hear(report);
+      for (const message of messages) this.remoteJobs.get(message.ticket)?.remoteJob.hear(message);
       if (this.isClosed || performance.now() - checkedAt < HEARTBEAT_MS) continue;
       await this.channel.renew(
         [...this.remoteJobs].flatMap(([ticket, { isWanted }]) => (isWanted ? [ticket] : [])),
       );
-      // While reports are waiting, silence means nothing.
+      // While messages are waiting, silence means nothing.
       if (isAll) await this.lookForMissing();
       checkedAt = performance.now();
     }

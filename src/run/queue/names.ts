@@ -21,7 +21,7 @@ export const keys = {
   /** The tickets that a run is waiting for. It expires unless the run renews it. */
   wanted: (run: string): string => `${PREFIX}:run:${run}:wanted`,
   /** What workers have to tell a run. */
-  reports: (run: string): string => `${PREFIX}:run:${run}:reports`,
+  progress: (run: string): string => `${PREFIX}:run:${run}:reports`,
 };
 
 export function agentName({ kind, name }: AgentSpec): string {

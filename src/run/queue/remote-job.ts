@@ -4,7 +4,7 @@ import type { Episode } from "../../log/episode.js";
 import { newSessionId } from "../../session/handles.js";
 import type { Job, SpendListener } from "../job.js";
 import { acceptFiles, type EpisodeFiles, NO_FILES } from "./episode-files.js";
-import { type ProgressMessage, patched } from "./progress-message.js";
+import { type ProgressMessage, patched } from "./progress.js";
 
 /** Saving checks the whole log, so an episode under way is saved no more often than this. */
 const SAVE_EVERY_MS = 2000;
@@ -26,7 +26,7 @@ export class RemoteJob {
   private isOver = false;
   private files = NO_FILES;
   private saved = { files: NO_FILES, at: Number.NEGATIVE_INFINITY };
-  /** The tokens of each delivery. The first to report is the one that is followed. */
+  /** The tokens of each delivery. The first to be heard is the one that is followed. */
   private readonly spent = new Map<string, number>();
 
   constructor(
@@ -40,16 +40,16 @@ export class RemoteJob {
   }
 
   /** Of two results the first counts, so whatever comes after the end is ignored. */
-  hear(report: ProgressMessage): void {
+  hear(message: ProgressMessage): void {
     this.attempt(() => {
-      const { outcome, delivery, tokens } = report;
+      const { outcome, delivery, tokens } = message;
       const counted = this.spent.get(delivery) ?? 0;
       this.spent.set(delivery, Math.max(tokens, counted));
       if (tokens > counted) this.onSpend({ input_tokens: tokens - counted });
       if (delivery !== this.spent.keys().next().value && outcome?.type !== "ended") return undefined;
-      this.worker = report.worker;
+      this.worker = message.worker;
       this.beatsMissing = 0;
-      this.files = patched(this.files, report) ?? this.files;
+      this.files = patched(this.files, message) ?? this.files;
       if (!outcome) {
         if (performance.now() - this.saved.at > SAVE_EVERY_MS) this.saveIfChanged();
         return undefined;

@@ -1,11 +1,20 @@
 import { once, setMaxListeners } from "node:events";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "bullmq";
+import type { Redis } from "ioredis";
 import type { AgentSpec } from "../../agents/registry.js";
+import { causeOf, InputError } from "../../common/errors.js";
 import { counted, listed } from "../../common/text.js";
 import type { Flags } from "../../conditions/condition.js";
+import { type Job, playJob } from "../job.js";
+import { tokensIn } from "../pending.js";
+import { acceptFiles, NO_FILES, readFiles } from "./episode-files.js";
+import { jobFrom, runOf } from "./job-message.js";
 import { agentName, HEARTBEAT_MS, keys, LEASE_MS, PREFIX, queueNameOf } from "./names.js";
-import { playQueuedJob } from "./play-queued-job.js";
+import { type JobResult, ProgressSender } from "./progress.js";
 import type { QueueServer } from "./queue-server.js";
 
 const LOCK_MS = 5000;
@@ -38,10 +47,9 @@ export async function work(
 
   const workers = [...offered].map(([queue, agent]) => {
     const take = async ({ id, data }: { id?: string; data: unknown }): Promise<void> => {
-      const outcome = await playQueuedJob({ redis, agent, flags, stop }, id!, data).catch(warnOfQueue);
-      if (outcome?.type === "ended") played += 1;
-      if (outcome?.type === "failed")
-        warn(`A job for ${agentName(agent)} stopped its run: ${outcome.message}`);
+      const result = await playQueuedJob({ redis, agent, flags, stop }, id!, data).catch(warnOfQueue);
+      if (result?.type === "ended") played += 1;
+      if (result?.type === "failed") warn(`A job for ${agentName(agent)} stopped its run: ${result.message}`);
     };
     // A job whose worker has died is dropped here, and its run sends it again with the episode so far.
     // Errors are of lost locks and connections, which that fixes too.
@@ -70,4 +78,50 @@ export async function work(
   await Promise.race([closed, sleep(LEASE_MS, undefined, { ref: false })]);
   redis.disconnect();
   tell(`Stopped after ${counted(played, "episode")}.`);
+}
+
+/** What a worker brings to each job of one agent. */
+interface Offer {
+  redis: Redis;
+  agent: AgentSpec;
+  flags: Flags;
+  stop: AbortSignal;
+}
+
+/** Plays a job message in a scratch folder, and sends its progress to its run. Undefined if no run is waiting for it. */
+async function playQueuedJob(
+  { redis, agent, flags, stop }: Offer,
+  ticket: string,
+  message: unknown,
+): Promise<JobResult | undefined> {
+  const run = runOf(message);
+  if (run === undefined || !(await redis.sismember(keys.wanted(run), ticket)) || stop.aborted)
+    return undefined;
+
+  let place: { logDir: string; job: Job } | undefined;
+  let logDir: string | undefined;
+  const sender = new ProgressSender(redis, run, ticket, () =>
+    place ? readFiles(place.logDir, place.job) : NO_FILES,
+  );
+  // Not AbortSignal.any, which on Node 20 would tie every job's signal to the worker's for good.
+  const cut = new AbortController();
+  const cutShort = (): void => cut.abort();
+  for (const signal of [stop, sender.unwanted]) signal.addEventListener("abort", cutShort);
+  let result: JobResult;
+  try {
+    const { job, files } = await jobFrom(message, agent, flags);
+    logDir = realpathSync(mkdtempSync(join(tmpdir(), "forage-job-")));
+    acceptFiles(logDir, job, files);
+    place = { logDir, job };
+    const { fault } = await playJob(job, logDir, cut.signal, (usage) => sender.spend(tokensIn(usage)));
+    result = { type: fault && cut.signal.aborted ? "handed_back" : "ended" };
+  } catch (error) {
+    result = { type: "failed", message: causeOf(error), isInput: error instanceof InputError };
+  }
+  stop.removeEventListener("abort", cutShort);
+  // The files are read at once, so they need not outlive a wait for the queue's server.
+  const finished = sender.finish(result);
+  if (logDir) rmSync(logDir, { recursive: true, force: true, maxRetries: 3 });
+  await finished;
+  return result;
 }

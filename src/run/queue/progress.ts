@@ -1,12 +1,66 @@
 import { hostname } from "node:os";
 import type { Redis } from "ioredis";
+import * as z from "zod";
 import { newSessionId } from "../../session/handles.js";
 import { type EpisodeFiles, NO_FILES } from "./episode-files.js";
 import { HEARTBEAT_MS, keys, LEASE_MS } from "./names.js";
-import { type JobResult, type ProgressMessage, patchesFor } from "./progress-message.js";
+
+const count = z.number().min(0);
+/** A file from one character on. */
+const PATCH = z.object({ from: count, text: z.string() });
+const PROGRESS_MESSAGE = z.object({
+  ticket: z.string(),
+  worker: z.string(),
+  /** A server that restarts from an old snapshot can hand one ticket out twice. This tells the two apart. */
+  delivery: z.string(),
+  log: PATCH,
+  transcript: PATCH,
+  /** In this delivery so far, so that a message which is lost or doubled miscounts nothing. */
+  tokens: count,
+  /** In the last message, which holds the files whole. Without it, the episode is under way. */
+  outcome: z
+    .discriminatedUnion("type", [
+      z.object({ type: z.literal("ended") }),
+      z.object({ type: z.literal("handed_back") }),
+      z.object({ type: z.literal("failed"), message: z.string(), isInput: z.boolean() }),
+    ])
+    .optional(),
+});
+
+/** What a worker tells a run of one job. */
+export type ProgressMessage = z.output<typeof PROGRESS_MESSAGE>;
+export type JobResult = NonNullable<ProgressMessage["outcome"]>;
+type Patches = Pick<ProgressMessage, "log" | "transcript">;
+
+export function parseProgress(text: string): ProgressMessage | undefined {
+  try {
+    return PROGRESS_MESSAGE.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** What the other side needs, if it has `known`, to have `files`. */
+export function patchesFor(files: EpisodeFiles, known: EpisodeFiles = NO_FILES): Patches {
+  const patch = (name: keyof EpisodeFiles): Patches["log"] => {
+    const from = files[name].startsWith(known[name]) ? known[name].length : 0;
+    return { from, text: files[name].slice(from) };
+  };
+  return { log: patch("log"), transcript: patch("transcript") };
+}
+
+/** Undefined when a message before this one was lost. Both files move on or neither, so they stay in step. */
+export function patched(known: EpisodeFiles, patches: Patches): EpisodeFiles | undefined {
+  const apply = (name: keyof EpisodeFiles): string | undefined => {
+    const { from, text } = patches[name];
+    return from === 0 ? text : from === known[name].length ? known[name] + text : undefined;
+  };
+  const [log, transcript] = [apply("log"), apply("transcript")];
+  return log === undefined || transcript === undefined ? undefined : { log, transcript };
+}
 
 /** Long enough for a run whose machine has slept through the night. */
-const KEEP_REPORTS_SECONDS = 24 * 3600;
+const KEEP_PROGRESS_SECONDS = 24 * 3600;
 const WORKER = `${hostname()}/${process.pid}`;
 
 /** Keeps a run up to date with one job, and finds out when the run no longer wants it. */
@@ -60,7 +114,7 @@ export class ProgressSender {
       if (isWanted) this.beatsUnwanted = 0;
       else if (isRunAlive) this.dropped.abort();
     } catch {
-      // The next report starts afresh. If none gets through, the heartbeat ends the job.
+      // The next message starts afresh. If none gets through, the heartbeat ends the job.
       this.sent = NO_FILES;
     }
     this.isSending = false;
@@ -72,7 +126,7 @@ export class ProgressSender {
     outcome?: JobResult,
   ): Promise<{ isRunAlive: boolean; isWanted: boolean }> {
     const { redis, run, ticket, delivery, tokens } = this;
-    const report: ProgressMessage = {
+    const message: ProgressMessage = {
       ticket,
       worker: WORKER,
       delivery,
@@ -84,8 +138,8 @@ export class ProgressSender {
       .pipeline()
       .exists(keys.wanted(run))
       .sismember(keys.wanted(run), ticket)
-      .rpush(keys.reports(run), JSON.stringify(report))
-      .expire(keys.reports(run), KEEP_REPORTS_SECONDS)
+      .rpush(keys.progress(run), JSON.stringify(message))
+      .expire(keys.progress(run), KEEP_PROGRESS_SECONDS)
       .exec();
     const [alive, wanted] = replies!.map(([error, reply]) => {
       if (error) throw error;

@@ -10,31 +10,31 @@ const COUNTS = ["input_tokens", "cached_tokens", "output_tokens"] as const;
 const FAILURES: Reason[] = ["context_overflow", "output_limit"];
 
 /** What a program has told of itself in the file `FORAGE_REPORT`. */
-export interface SelfReport {
+interface UsageFile {
   usage: Usage;
   failure?: Reason;
   /** What was wrong with the first line that could not be used. The other lines count. */
   problem?: string;
 }
 
-export function readSelfReport(path: string): SelfReport {
-  const report: SelfReport = { usage: {} };
+export function readUsageFile(path: string): UsageFile {
+  const told: UsageFile = { usage: {} };
   const onBadLine = ({ message }: Error, line: number): void => {
-    report.problem ??= `FORAGE_REPORT, line ${line}: ${message}`;
+    told.problem ??= `FORAGE_REPORT, line ${line}: ${message}`;
   };
   try {
-    const torn = existsSync(path) && readJsonLines(path, (line) => addLine(report, line), { onBadLine });
+    const torn = existsSync(path) && readJsonLines(path, (line) => addLine(told, line), { onBadLine });
     if (torn) onBadLine(new Error("this is not valid JSON: it is cut short."), torn);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    report.problem ??= error.message;
+    told.problem ??= error.message;
   }
-  return report;
+  return told;
 }
 
-function addLine(report: SelfReport, line: unknown): void {
+function addLine(told: UsageFile, line: unknown): void {
   if (!isObject(line)) throw new InputError('this should be an object, such as {"input_tokens":120}.');
-  const usage = { ...report.usage };
+  const usage = { ...told.usage };
   for (const [key, value] of Object.entries(line)) {
     const count = COUNTS.find((name) => name === key);
     if (value === null) continue;
@@ -49,6 +49,6 @@ function addLine(report: SelfReport, line: unknown): void {
       usage[count] = (usage[count] ?? 0) + value;
     } else throw new InputError(`"${key}" cannot be ${quote(value)}. Use a whole number of 0 or more.`);
   }
-  report.usage = usage;
-  report.failure ??= (line.failure as Reason | null) ?? undefined;
+  told.usage = usage;
+  told.failure ??= (line.failure as Reason | null) ?? undefined;
 }
