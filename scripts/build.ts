@@ -2,9 +2,8 @@ import { chmodSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { buildReportPage, buildView } from "./build-pages.js";
 import { buildQuickStarts } from "./build-quick-starts.js";
-import { buildReportPage } from "./build-report-page.js";
-import { buildView } from "./build-view.js";
 import { trimLibraries } from "./trim-libraries.js";
 import { writeNotices } from "./write-notices.js";
 

@@ -9,7 +9,7 @@ import { totalsOf } from "../mcp/view/totals.js";
 import { newSessionId } from "../session/handles.js";
 import { resolveSetup, type Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
-import { describeScore, percent } from "../trace/display.js";
+import { describeScore } from "../ui/playing.js";
 import { runFullScreen } from "../ui/terminal/full-screen.js";
 import { TerminalGame } from "../ui/terminal/game.js";
 import { GameScreen } from "../ui/terminal/game-screen.js";
@@ -80,7 +80,7 @@ function requireTerminal(showsPictures: boolean): void {
 function totalsLines({ history }: TerminalGame): string[] {
   return totalsOf(history, REFERENCE_BASELINE).map(({ baseline, episodes, successes, steps, rates }) => {
     const errors = (rates ? describeScore(rates) : []).map(
-      ({ label, rate }) => `${label.toLowerCase()} ${percent(rate)}`,
+      ({ label, rate }) => `${label.toLowerCase()} ${rate}`,
     );
     const who = baseline === undefined ? "You" : `On the same maps, baseline:${baseline}`;
     return `${who} solved ${successes} of ${episodes} in ${steps} steps.\n${rates ? `  ${errors.join(", ")}\n` : ""}`;

@@ -3,12 +3,13 @@ import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { wholeNumber } from "../common/number.js";
 import { STDOUT } from "../common/paths.js";
-import { quote } from "../common/text.js";
+import { didYouMean, listed, quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { thousands } from "../evaluate/format/wording.js";
 import { parseSource, pickEpisodes } from "../evaluate/selectors.js";
-import { pickEpisode } from "../ui/image/pick-episode.js";
-import { Replay, stepsBefore } from "../ui/image/replay.js";
+import type { ScoredEpisode } from "../evaluate/row.js";
+import { Trace } from "../trace/trace.js";
+import { Replay } from "../ui/replay.js";
 import {
   addTrajectoryFlags,
   protectInputs,
@@ -18,6 +19,9 @@ import {
   takeOnePath,
 } from "./inputs.js";
 import { addExamples, print, reportProblems, say } from "./terminal.js";
+
+const MOST_STEPS = 1_000_000;
+const MOST_EXAMPLES = 3;
 
 interface ReplayFlags extends TrajectoryFlags {
   episode?: string;
@@ -56,10 +60,49 @@ async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
   const evaluation = await scoreInputs([source.path], flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0 && evaluation.errors.length > 0) return;
-  const { episode, note } = pickEpisode(pickEpisodes(source, evaluation.episodes), flags.episode);
-  if (note) say(note);
-  const step = flags.step === undefined ? undefined : wholeNumber("--step", flags.step, 0, episode.row.steps);
-  await show(new Replay(episode), step);
+  const { row, play } = pickEpisode(pickEpisodes(source, evaluation.episodes), flags.episode);
+  const step = flags.step === undefined ? undefined : wholeNumber("--step", flags.step, 0, row.steps);
+  if (row.steps > MOST_STEPS) {
+    throw new InputError(
+      `The episode ${quote(row.id)} has ${thousands(row.steps)} steps, and a replay holds ` +
+        `${thousands(MOST_STEPS)}. Pick another with --episode, or list its errors with "forage evaluate --steps".`,
+    );
+  }
+  await show(new Replay(row, new Trace(play())), step);
+}
+
+/** Of the episodes that `wanted` names, or of all, the one with the most errors. It says so if there was a choice. */
+function pickEpisode(episodes: readonly ScoredEpisode[], wanted: string | undefined): ScoredEpisode {
+  const candidates = wanted === undefined ? episodes : episodesNamed(episodes, wanted);
+  const episode = candidates.reduce((best, next) =>
+    next.row.union_errors > best.row.union_errors ? next : best,
+  );
+  if (candidates.length === 1) return episode;
+  const { id, agent, map_id, union_errors } = episode.row;
+  const others = candidates.map(({ row }) => row.id).filter((other) => other !== id);
+  const why = union_errors > 0 ? `has the most errors (${union_errors})` : "is the first";
+  const byId = others.length > 0 ? `--episode ID (such as ${examplesOf(others)}), or ` : "";
+  say(
+    `Showing episode ${quote(id)} (${agent} on ${map_id}), which ${why} among ${candidates.length} episodes.\n` +
+      `Pick another with ${byId}PATH:agent=NAME. "forage evaluate --format csv" lists them all.`,
+  );
+  return episode;
+}
+
+function episodesNamed(episodes: readonly ScoredEpisode[], wanted: string): ScoredEpisode[] {
+  for (const key of ["id", "map_id"] as const) {
+    const named = episodes.filter(({ row }) => row[key] === wanted);
+    if (named.length > 0) return named;
+  }
+  const [ids, maps] = [episodes.map(({ row }) => row.id), episodes.map(({ row }) => row.map_id)];
+  throw new InputError(
+    `There is no episode or map ${quote(wanted)}.${didYouMean(wanted, new Set([...ids, ...maps]))} ` +
+      `Give --episode an episode's id (such as ${examplesOf(ids)}) or a map's (such as ${examplesOf(maps)}).`,
+  );
+}
+
+function examplesOf(names: readonly string[]): string {
+  return listed([...new Set(names)].slice(0, MOST_EXAMPLES).map(quote), "or");
 }
 
 function showFor(out: string | undefined): Show {
@@ -79,7 +122,7 @@ function showFor(out: string | undefined): Show {
 
 async function animate(replay: Replay, first = 0): Promise<Uint8Array> {
   const { bytes, stepsShown } = (await import("../ui/image/gif.js")).renderGif(replay, first);
-  const steps = replay.steps.length - stepsBefore(first);
+  const steps = replay.end - Math.max(1, first);
   if (stepsShown < steps) {
     say(
       `The animation samples ${stepsShown} of ${thousands(steps)} steps. --step N --out F.svg shows any one.`,
@@ -94,12 +137,11 @@ async function still(replay: Replay, step: number | undefined): Promise<string> 
 
 async function showInTerminal(replay: Replay, step: number | undefined, asText: boolean): Promise<void> {
   const { stdin, stdout, env } = process;
-  const { painter } = await import("../ui/terminal/replay-picture.js");
-  const { stillText, transcriptOf } = await import("../ui/terminal/replay-text.js");
+  const { painter } = await import("../ui/terminal/painter.js");
+  const { ReplayScreen, stillText, transcriptOf } = await import("../ui/terminal/replay.js");
   const paint = painter(stdout.isTTY ? stdout.getColorDepth() : 1);
   if (asText || !stdin.isTTY || !stdout.isTTY || env.TERM === "dumb")
     return print(transcriptOf(replay, step ?? replay.end, paint));
-  const { ReplayScreen } = await import("../ui/terminal/replay-screen.js");
   const { runFullScreen } = await import("../ui/terminal/full-screen.js");
   const screen = new ReplayScreen(replay, step);
   await runFullScreen(screen);

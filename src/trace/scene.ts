@@ -1,58 +1,180 @@
+import { listed } from "../common/text.js";
+import type { Game } from "../worlds/game.js";
 import type { Knowledge } from "../worlds/knowledge.js";
 import type { Needs, Point } from "../worlds/map.js";
-import { FACINGS, summarize, type TaskSummary } from "../worlds/summary.js";
+import { isFrontierCell, summarizeTask, type TaskSummary } from "../worlds/summary.js";
 
-const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789abcdefghijklmnopqrstuvwxyz"];
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+export const GOAL_MARK = "*";
 
-export interface SceneTask extends TaskSummary {
-  /** Its letter on the map; `*` for the goal. */
+/** What each state of a task is called, and its colour. Most urgent first. */
+export const TASK_STATES = {
+  ready: { word: "ready", colour: "#f0e442" },
+  waiting: { word: "waiting", colour: "#ffffff" },
+  active: { word: "done", colour: "#a6dfc8" },
+  unseen: { word: "unseen", colour: "#b4bac4" },
+};
+export type TaskState = keyof typeof TASK_STATES;
+
+/** A frontier cell is open, and has more to show. Only hindsight tells unseen floor from unseen wall. */
+const GROUNDS = {
+  "#": "wall",
+  ".": "floor",
+  "?": "frontier",
+  " ": "fog",
+  ",": "unseenFloor",
+  "%": "unseenWall",
+} as const;
+export type Ground = (typeof GROUNDS)[keyof typeof GROUNDS];
+
+export interface Pose {
+  position: Point;
+  /** Quarter turns clockwise from +y, in a world that has headings. */
+  heading?: number;
+}
+
+export interface SceneTask extends Omit<TaskSummary, "state"> {
+  state: TaskState;
+  /** What stands for it on the map. */
   mark: string;
-  /** Its needs, less what has been activated. */
+  /** While it waits: its needs, less what has been activated. */
   missing: Needs;
 }
 
-/** What has been observed, laid out for a person's eyes. */
-export interface Scene {
+/** An episode at one step, laid out for a person's eyes. */
+export interface Scene extends Pose {
   goal: string;
-  position: Point;
-  /** In the voxel world only: quarter turns clockwise from +y. */
-  heading?: number;
   /** The point of the first cell of the first row. */
   corner: Point;
-  /** From the top: `#` a wall, `.` open, `?` open with more to see, a space unknown. They fit what is known. */
+  /** From the top, a key of `GROUNDS` for each cell. */
   rows: string[];
+  /** In order of discovery. */
   tasks: SceneTask[];
 }
 
-export function sceneOf(knowledge: Knowledge): Scene {
-  const { goal, position, facing, walls, visited, frontier, tasks, activated } = summarize(knowledge);
-  const known = [...walls, ...visited, ...frontier];
-  const extreme = (pick: (a: number, b: number) => number, axis: 0 | 1): number =>
-    known.reduce((found, point) => pick(found, point[axis]), position[axis]);
-  const [left, top] = [extreme(Math.min, 0), extreme(Math.max, 1)];
-  const [width, height] = [extreme(Math.max, 0) - left + 1, top - extreme(Math.min, 1) + 1];
-  const cells = Array.from({ length: height }, () => Array<string>(width).fill(" "));
-  for (const [symbol, points] of Object.entries({ "#": walls, ".": visited, "?": frontier })) {
-    for (const [x, y] of points) cells[top - y]![x - left] = symbol;
-  }
-  // A task takes a letter of its name that is still free, so a mark never changes once it is shown.
-  const free = new Set(LETTERS);
-  const markOf = ({ name }: TaskSummary): string => {
-    if (name === goal) return "*";
-    const initials = name.toUpperCase().match(/\b\w/g) ?? [];
-    const mark = [...initials, ...name.toUpperCase(), ...free].find((letter) => free.has(letter)) ?? "+";
-    free.delete(mark);
-    return mark;
-  };
-  const done = new Set(activated);
+/** The whole map with nothing of it seen, and where on it the agent's coordinates begin. */
+export interface Truth extends Pick<Scene, "corner" | "rows" | "tasks"> {
+  origin: Point;
+}
+
+/** What has been observed, and nothing else: its rows fit what is known, in the agent's own coordinates. */
+export function sceneOf({ world, knowledge, heading }: Pick<Game, "world" | "knowledge" | "heading">): Scene {
+  const { tasks, here, topology } = knowledge;
+  const found = [...tasks.found.values()].map((task) => summarizeTask(knowledge, task));
   const missingOf = ({ state, needs }: TaskSummary): Needs =>
-    state === "waiting" ? needs.map((group) => group.filter((name) => !done.has(name))) : [];
+    state === "waiting" ? needs.map((group) => group.filter((name) => !tasks.active.has(name))) : [];
   return {
-    goal,
-    position,
-    heading: facing === undefined ? undefined : (FACINGS as readonly string[]).indexOf(facing),
-    corner: [left, top],
-    rows: cells.map((row) => row.join("")),
-    tasks: tasks.map((task) => ({ ...task, mark: markOf(task), missing: missingOf(task) })),
+    goal: tasks.goal,
+    position: knowledge.pointOf(here >> topology.placeBits),
+    heading: world.hasHeading ? heading : undefined,
+    ...knownGround(knowledge),
+    tasks: markTasks(found, tasks.goal).map((task) => ({ ...task, missing: missingOf(task) })),
   };
+}
+
+function knownGround(knowledge: Knowledge): Pick<Scene, "corner" | "rows"> {
+  const open = Array.from({ length: knowledge.cellCount }, (_, cell) => knowledge.pointOf(cell));
+  const known = open.concat(knowledge.knownWalls());
+  let [[left, top], [right, bottom]] = [known[0]!, known[0]!];
+  for (const point of known) {
+    left = Math.min(left, point[0]);
+    right = Math.max(right, point[0]);
+    bottom = Math.min(bottom, point[1]);
+    top = Math.max(top, point[1]);
+  }
+  const cells = Array.from({ length: top - bottom + 1 }, () => Array<string>(right - left + 1).fill(" "));
+  known.forEach((point, cell) => {
+    const symbol = cell >= open.length ? "#" : isFrontierCell(knowledge, cell) ? "?" : ".";
+    cells[top - point[1]]![point[0] - left] = symbol;
+  });
+  return { corner: [left, top], rows: cells.map((row) => row.join("")) };
+}
+
+/**
+ * Letters follow the order of discovery, as in the `map` probe, so they never change and tell nothing.
+ * Only their names order the tasks of one cell, so those share the first of their letters.
+ */
+function markTasks<Task extends Pick<SceneTask, "name" | "at">>(
+  tasks: Task[],
+  goal: string,
+): (Task & { mark: string })[] {
+  let first = 0;
+  return tasks.map((task, index) => {
+    if (String(task.at) !== String(tasks[first]!.at)) first = index;
+    const letters = (LETTERS[Math.floor(first / LETTERS.length) - 1] ?? "") + LETTERS[first % LETTERS.length];
+    return { ...task, mark: task.name === goal ? GOAL_MARK : letters };
+  });
+}
+
+/** From a game at its end. Tasks that were never found are marked last, from the top left. */
+export function truthOf({ world, board, knowledge }: Game): Truth {
+  const tasks = new Map<string, Omit<SceneTask, "mark">>();
+  // A border of one cell holds the walls around the map.
+  const rows = Array.from({ length: board.height + 2 }, (_, line) =>
+    Array.from({ length: board.width + 2 }, (_, column) => {
+      const at: Point = [column - 1, board.height - line];
+      if (!board.isOpen(...at)) return "%";
+      for (const task of board.tasksAt(...at))
+        tasks.set(task.name, { ...task, at, state: "unseen", missing: [] });
+      return ",";
+    }).join(""),
+  );
+  const ordered = [...new Set([...knowledge.tasks.found.keys(), ...tasks.keys()])].map(
+    (name) => tasks.get(name)!,
+  );
+  return {
+    origin: world.originOn(board),
+    corner: [-1, board.height],
+    rows,
+    tasks: markTasks(ordered, board.goal),
+  };
+}
+
+/** A scene laid over the true map, in the map's coordinates. */
+export function addTruth(scene: Scene, { origin: [dx, dy], corner, rows, tasks }: Truth): Scene {
+  const [indent, firstLine] = [scene.corner[0] + dx - corner[0], corner[1] - scene.corner[1] - dy];
+  const layOver = (row: string, line: number): string =>
+    (" ".repeat(indent) + (scene.rows[line - firstLine] ?? ""))
+      .padEnd(row.length)
+      .replace(/ +/g, (gap, at) => row.slice(at, at + gap.length));
+  return {
+    ...scene,
+    position: [scene.position[0] + dx, scene.position[1] + dy],
+    corner,
+    rows: rows.map(layOver),
+    tasks: tasks.map((task, index) => ({ ...(scene.tasks[index] ?? task), at: task.at })),
+  };
+}
+
+export function groundAt({ rows, corner, heading }: Scene, [x, y]: Point): Ground {
+  const ground = GROUNDS[(rows[corner[1] - y]?.[x - corner[0]] ?? " ") as keyof typeof GROUNDS];
+  // An agent that looks ahead has seen each open cell that it knows of.
+  return ground === "frontier" && heading !== undefined ? "floor" : ground;
+}
+
+/** The goal, then what can be done now, what waits and what is done, so that a list may be cut short. */
+export function tasksByUrgency({ tasks }: Scene): SceneTask[] {
+  const rank = ({ mark, state }: SceneTask): number =>
+    mark === GOAL_MARK ? -1 : Object.keys(TASK_STATES).indexOf(state);
+  return tasks.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** The task to draw on each cell that has any, by `String(point)`: the most urgent. */
+export function tasksOnMap(scene: Scene): Map<string, SceneTask> {
+  return new Map(
+    tasksByUrgency(scene)
+      .toReversed()
+      .map((task) => [String(task.at), task]),
+  );
+}
+
+/** "needs A and B, or C". Empty if nothing is needed. */
+export function describeNeeds(needs: Needs): string {
+  if (needs.length === 0 || needs.some((group) => group.length === 0)) return "";
+  return `needs ${needs.map((group) => listed(group, "and")).join(", or ")}`;
+}
+
+/** "ready", or "waiting: needs Key". */
+export function describeTask({ state, missing }: SceneTask): string {
+  return [TASK_STATES[state].word, describeNeeds(missing)].filter(Boolean).join(": ");
 }

@@ -50,7 +50,7 @@ export function summarizeTask(knowledge: Knowledge, task: KnownTask): TaskSummar
   return { name, at: knowledge.pointOf(task.cell), needs, unlocks, state: task.state };
 }
 
-function isFrontierCell({ isFrontier, topology: { placeBits } }: Knowledge, cell: number): boolean {
+export function isFrontierCell({ isFrontier, topology: { placeBits } }: Knowledge, cell: number): boolean {
   return isFrontier.slice(cell << placeBits, (cell + 1) << placeBits).includes(1);
 }
 

@@ -1,19 +1,15 @@
 import { counted } from "../../common/text.js";
-import type { Verdict } from "../../metric/verdict.js";
+import { Trace } from "../../trace/trace.js";
+import { captionOf, type Step } from "../../trace/verdicts.js";
 import { endingOf } from "../group-endings.js";
 import type { ScoredEpisode } from "../row.js";
 import { paragraph } from "./columns.js";
-import { describeAcceptable, errorKindOf } from "./wording.js";
 
 /** `--steps` in a table: each error of each episode with its reason, and then the table. */
 export function* listErrorsAbove(table: string, episodes: readonly ScoredEpisode[]): Generator<string> {
   for (const { row, play } of episodes) {
-    const errors =
-      row.union_errors === 0
-        ? []
-        : play()
-            .verdicts()
-            .filter(({ error }) => error);
+    const trace = row.union_errors > 0 ? new Trace(play()) : undefined;
+    const errors = trace?.errors.map((step) => trace.stepAt(step)!) ?? [];
     const title =
       `${row.id} (${row.agent} on ${row.map_id}): ${endingOf(row)}, ` +
       `${counted(row.steps, "step")}, ${counted(errors.length, "error")}`;
@@ -23,7 +19,7 @@ export function* listErrorsAbove(table: string, episodes: readonly ScoredEpisode
   yield `\n${table}`;
 }
 
-function explain(verdict: Verdict): string {
-  const { reason, acceptable } = verdict;
-  return `step ${verdict.step}, ${verdict.action ?? "no direction"}: ${errorKindOf(verdict)} error. ${reason} ${describeAcceptable(acceptable)}`;
+function explain(error: Step): string {
+  const { headline, detail } = captionOf(error);
+  return `${headline.toLowerCase()}. ${detail}`;
 }

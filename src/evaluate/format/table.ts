@@ -1,6 +1,7 @@
+import { ERROR_KINDS } from "../../trace/verdicts.js";
 import type { Group } from "../groups.js";
 import { FIGURES } from "../stats/figures.js";
-import { ERROR_KINDS, type Fits } from "../stats/fits.js";
+import type { Fits } from "../stats/fits.js";
 import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
 import { describeFit, FIGURE_NAMES, inPlayOf, MEANINGS, notesOn, percent, range } from "./wording.js";

@@ -1,8 +1,7 @@
-import { counted, listed } from "../../common/text.js";
-import type { State } from "../../metric/targets.js";
+import { counted } from "../../common/text.js";
 import type { Group } from "../groups.js";
 import type { Figure } from "../stats/figures.js";
-import type { ErrorKind, Fit } from "../stats/fits.js";
+import type { Fit } from "../stats/fits.js";
 import type { Interval } from "../stats/intervals.js";
 
 // The terminal and the report's page share these words, so nothing here may need Node.
@@ -21,22 +20,6 @@ export const MEANINGS: Record<Exclude<Figure, "success">, string> = {
 };
 
 export const STANDING_WORDS = { better: "better", worse: "worse", unclear: "cannot tell" };
-
-/** The rate that an error made in each state is charged to. */
-export const COUNTS_TOWARD: Record<State, ErrorKind | "both"> = {
-  explore_only: "exploration",
-  exploit_only: "exploitation",
-  mixed_goal: "exploitation",
-  mixed_non_goal: "both",
-};
-
-export function errorKindOf({ state }: { state: State }): string {
-  return COUNTS_TOWARD[state] === "both" ? "exploration and exploitation" : COUNTS_TOWARD[state];
-}
-
-export function describeAcceptable(moves: readonly string[]): string {
-  return moves.length > 0 ? `Acceptable: ${listed(moves, "or")}.` : "No move was acceptable.";
-}
 
 /** A share in hundredths, to one decimal. What is not quite none or all never rounds to it. */
 function points(share: number): string {

@@ -1,11 +1,9 @@
 import { linearRegression, linearRegressionLine, rSquared } from "simple-statistics";
+import type { ErrorKind } from "../../trace/verdicts.js";
 import type { Group } from "../groups.js";
 
 const FEWEST_GROUPS = 3;
 const CAUTION_BELOW = 10;
-
-export const ERROR_KINDS = ["exploration", "exploitation"] as const;
-export type ErrorKind = (typeof ERROR_KINDS)[number];
 
 /** The least-squares line of success on log10 of an error rate. */
 export interface Fit {

@@ -1,10 +1,8 @@
 import type { Episode } from "../../log/episode.js";
 import type { History } from "../../log/history.js";
 import { poolRates } from "../../metric/score.js";
-import { reviewOf } from "../../trace/review.js";
-import { sceneOf } from "../../trace/scene.js";
+import { traceOf } from "../../trace/trace.js";
 import { encodePng } from "../../worlds/png.js";
-import { renderFrame } from "../../worlds/voxel/render/frame.js";
 import type { ViewState } from "./state.js";
 
 const MAX_MISTAKES = 100;
@@ -21,9 +19,13 @@ export function describeEpisode(
   const { feedback, world } = header.condition;
   const byHand = episode.playedByHand || header.player === "human";
   const showsMistakes = feedback === "step" || (feedback === "end" && (byHand || !episode.isOpen));
-  const { mistakes, latest } = reviewOf(episode);
-  const replayed = showsMistakes ? mistakes.find((mistake) => mistake.step === step) : undefined;
-  const game = replayed ? episode.gameAt(replayed.step - 1) : episode.game;
+  const trace = traceOf(episode);
+  const mistakes = showsMistakes
+    ? { count: trace.errors.length, latest: trace.errors.slice(-MAX_MISTAKES).map((at) => trace.stepAt(at)!) }
+    : undefined;
+  const replayed = showsMistakes && step && trace.isErrorAt(step) ? trace.stepAt(step) : undefined;
+  const steps = replayed ? replayed.step - 1 : trace.length;
+  const picture = trace.pictureAt(steps);
   return {
     session: header.session,
     world,
@@ -33,10 +35,10 @@ export function describeEpisode(
     remaining: header.suite.size === null ? null : header.suite.size - episodes.length,
     status: episode.status,
     byHand,
-    latest,
-    scene: sceneOf(game.knowledge),
-    picture: world === "voxel" ? encodePng(renderFrame(game)).toString("base64") : undefined,
-    mistakes: showsMistakes ? { count: mistakes.length, latest: mistakes.slice(-MAX_MISTAKES) } : undefined,
+    latest: trace.latest,
+    scene: trace.sceneAt(steps),
+    picture: picture && encodePng(picture).toString("base64"),
+    mistakes,
     replayed,
     score: feedback !== "none" && !episode.isOpen ? poolRates([episode.score()]) : undefined,
   };

@@ -1,7 +1,7 @@
 // What the server tells the page. The page's bundle takes only types from here.
 import type { ErrorRates } from "../../metric/score.js";
-import type { Mistake } from "../../trace/review.js";
 import type { Scene } from "../../trace/scene.js";
+import type { Step } from "../../trace/verdicts.js";
 import type { Status, WorldName } from "../../worlds/game.js";
 import type { Observation } from "../../worlds/observation.js";
 
@@ -30,12 +30,12 @@ export interface ViewState {
   byHand: boolean;
   latest: Observation;
   scene: Scene;
-  /** In the voxel world: a PNG in base64. */
+  /** In a world with pictures: a PNG in base64. */
   picture?: string;
   /** Left out while the condition keeps them back. `latest` is the last hundred at most. */
-  mistakes?: { count: number; latest: Mistake[] };
+  mistakes?: { count: number; latest: Step[] };
   /** Set when `scene` and `picture` are as they stood just before this error. */
-  replayed?: Mistake;
+  replayed?: Step;
   score?: ErrorRates;
   totals: Totals[];
 }

@@ -1,5 +1,7 @@
+import { TASK_STATES } from "../../trace/scene.js";
+import { VERDICT_COLOURS } from "../../trace/verdicts.js";
+import type { Frame } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
-import { VERDICT_COLOURS } from "../report/verdict-colours.js";
 
 /** Pictures bring their own paper, so that they read alike on a light and on a dark page. */
 export const COLOURS = {
@@ -10,11 +12,14 @@ export const COLOURS = {
   floor: "#ffffff",
   frontier: "#e3e7ec",
   wall: "#3f4654",
+  fog: "#b4bac4",
   unseenFloor: "#b4bac4",
   unseenWall: "#8b93a1",
   path: "#9aa3b2",
-  ready: "#f0e442",
-  done: "#c5e8dc",
+  ready: TASK_STATES.ready.colour,
+  waiting: TASK_STATES.waiting.colour,
+  active: TASK_STATES.active.colour,
+  unseen: TASK_STATES.unseen.colour,
   ...VERDICT_COLOURS,
 };
 export type Colour = keyof typeof COLOURS;
@@ -36,4 +41,5 @@ export interface Pen {
   polygon(points: readonly Point[], colour: Colour): void;
   /** `at` is level with the middle of a capital. Returns the width taken. */
   text(at: Point, text: string, lettering: Lettering): number;
+  paste(corner: Point, picture: Frame): void;
 }

@@ -4,8 +4,8 @@ import { printable } from "../../common/text.js";
 import type { Frame } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
 import { encodePng } from "../../worlds/png.js";
+import { cutTo } from "../replay.js";
 import { COLOURS, type Colour, type Lettering, type Pen } from "./pen.js";
-import { cutTo } from "./words.js";
 
 const SIZE = 13;
 /** Of the font's size. The viewer picks the font, so only one of fixed pitch has a width that can be known. */

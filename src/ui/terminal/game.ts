@@ -4,8 +4,8 @@ import type { History } from "../../log/history.js";
 import { replyTo } from "../../mcp/call-tool.js";
 import type { Connection } from "../../mcp/connection.js";
 import { ownSession } from "../../mcp/routing.js";
-import { ARROW_ACTIONS, type Arrow, CLOCKWISE, LETTER_ARROWS } from "../../trace/display.js";
-import { type Mistake, reviewOf } from "../../trace/review.js";
+import { traceOf } from "../../trace/trace.js";
+import { type ArrowKey, arrowKeyOf } from "../playing.js";
 
 /** A person at a session: what each key does, and what is being looked at. Moves go through the tools. */
 export class TerminalGame {
@@ -25,22 +25,22 @@ export class TerminalGame {
     return open.length > 0 || episodes.length !== header.suite.size;
   }
 
-  /** Those that the condition lets the person see by now. */
-  get mistakes(): Mistake[] {
+  /** The steps of the errors that the condition lets the person see by now. */
+  get mistakes(): readonly number[] {
     const { feedback } = this.history.header.condition;
     const areShown = feedback === "step" || (feedback === "end" && !this.episode.isOpen);
-    return areShown ? reviewOf(this.episode).mistakes : [];
+    return areShown ? traceOf(this.episode).errors : [];
   }
 
   /** Returns false to quit. */
   press(key: string): boolean {
-    const arrow = LETTER_ARROWS.get(key) ?? CLOCKWISE.find((name) => name === key);
+    const arrow = arrowKeyOf(key);
     if (key === "q") return false;
     if (this.isAskingToGiveUp) {
       this.isAskingToGiveUp = false;
       if (key === "y") this.call("request_next_batch", { give_up: true });
     } else if (this.episode.isOpen) {
-      const direction = arrow && ARROW_ACTIONS[this.history.world.name][arrow];
+      const direction = arrow && this.history.world.arrowKeys[arrow];
       if (direction)
         this.call("move", { direction, episode: `${this.history.header.session}.${this.episode.number}` });
       this.isAskingToGiveUp = key === "g";
@@ -51,7 +51,7 @@ export class TerminalGame {
     return true;
   }
 
-  private replay(key: string, arrow: Arrow | undefined): void {
+  private replay(key: string, arrow: ArrowKey | undefined): void {
     const { length } = this.mistakes;
     // Arrows begin no replay: some are still on their way when an episode ends.
     if (this.replaying === undefined) this.replaying = key === "r" && length > 0 ? 0 : undefined;

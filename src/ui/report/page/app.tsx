@@ -1,13 +1,17 @@
-import type { VNode } from "preact";
+import { render, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../../../common/text.js";
 import { thousands } from "../../../evaluate/format/wording.js";
 import { CompareView } from "./compare-view.js";
 import { EpisodesView } from "./episodes-view.js";
 import { ReplayView } from "./replay/replay-view.js";
-import { ResultsView } from "./results/results-view.js";
+import { Demands } from "./results/demands.js";
+import { Differences } from "./results/differences.js";
+import { Fits } from "./results/fits.js";
+import { Leaderboard } from "./results/leaderboard.js";
+import { Tokens } from "./results/tokens.js";
 import { linkTo, type Route, useRoute, type View } from "./route.js";
-import { useReport } from "./store.js";
+import { loadReport, ReportContext, useReport } from "./store.js";
 
 const VIEWS: Record<View, (props: Pick<Route, "settings">) => VNode> = {
   results: ResultsView,
@@ -21,7 +25,7 @@ const TABS: [View, string][] = [
   ["episodes", "Episodes"],
 ];
 
-export function App(): VNode {
+function App(): VNode {
   const { title, version, groups, entries, unread } = useReport();
   const route = useRoute();
   const view = Object.hasOwn(VIEWS, route.view) ? (route.view as View) : "results";
@@ -68,6 +72,19 @@ export function App(): VNode {
   );
 }
 
+function ResultsView(): VNode {
+  const { contrasts } = useReport();
+  return (
+    <>
+      <Leaderboard />
+      <Fits />
+      {contrasts.length > 0 && <Differences title="What each condition changed" contrasts={contrasts} />}
+      <Demands />
+      <Tokens />
+    </>
+  );
+}
+
 function ThemeSwitch(): VNode {
   const [isFlipped, setFlipped] = useState(false);
   useLayoutEffect(() => {
@@ -83,3 +100,15 @@ function ThemeSwitch(): VNode {
     </button>
   );
 }
+
+const root = document.getElementById("app")!;
+loadReport().then(
+  (report) =>
+    render(
+      <ReportContext.Provider value={report}>
+        <App />
+      </ReportContext.Provider>,
+      root,
+    ),
+  () => render(<p>This page cannot read its data. The file is damaged, or the browser is too old.</p>, root),
+);

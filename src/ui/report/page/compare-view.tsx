@@ -5,8 +5,7 @@ import type { Subject } from "../../../evaluate/row.js";
 import { compareGroups } from "../../../evaluate/stats/compare.js";
 import { countedRows } from "../../../evaluate/stats/figures.js";
 import type { EpisodeEntry } from "../data.js";
-import { GroupPicker } from "./group-name.js";
-import { Outcome } from "./outcome.js";
+import { EndingBadge, GroupPicker } from "./labels.js";
 import { paged } from "./pager.js";
 import { Differences } from "./results/differences.js";
 import { adjust, linkTo, type Route, wholeSetting } from "./route.js";
@@ -79,7 +78,7 @@ function PairRow({ pair: [a, b] }: { pair: Pair }): VNode {
       </th>
       {[a, b].map((entry, side) => (
         <td key={side} data-label={"AB"[side]}>
-          <Outcome entry={entry} />{" "}
+          <EndingBadge entry={entry} />{" "}
           <span class="tally">
             {counted(entry.steps, "step")}, {counted(entry.union_errors, "error")}
           </span>

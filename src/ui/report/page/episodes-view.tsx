@@ -2,11 +2,10 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { byText, printable } from "../../../common/text.js";
 import { percent, thousands } from "../../../evaluate/format/wording.js";
-import { ERROR_KINDS, type ErrorKind } from "../../../evaluate/stats/fits.js";
+import { ERROR_KINDS, type ErrorKind } from "../../../trace/verdicts.js";
 import { rate } from "../../../metric/score.js";
 import type { EpisodeEntry } from "../data.js";
-import { GroupName, GroupPicker } from "./group-name.js";
-import { endingWords, Outcome } from "./outcome.js";
+import { EndingBadge, endingWords, GroupName, GroupPicker } from "./labels.js";
 import { paged } from "./pager.js";
 import { adjust, linkTo, type Route, wholeSetting } from "./route.js";
 import { useReport } from "./store.js";
@@ -135,7 +134,7 @@ function EpisodeRow({ entry }: { entry: EpisodeEntry }): VNode {
         <GroupName group={entry.group} />
       </td>
       <td class="outcome">
-        <Outcome entry={entry} />
+        <EndingBadge entry={entry} />
       </td>
       <td class="number" data-label="Steps">
         {thousands(entry.steps)}

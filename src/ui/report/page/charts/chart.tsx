@@ -1,7 +1,7 @@
 import { type PlotOptions, plot } from "@observablehq/plot";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Swatch } from "../group-name.js";
+import { Swatch } from "../labels.js";
 import { useReport } from "../store.js";
 import { SaveButton } from "./save-svg.js";
 

@@ -1,44 +1,39 @@
 import type { VNode } from "preact";
-import { VERDICT_COLOURS } from "../../verdict-colours.js";
-import { TASK_WORDS } from "./reel.js";
+import { TASK_STATES, type TaskState } from "../../../../trace/scene.js";
+import { type Arrow, ERROR_KINDS } from "../../../../trace/verdicts.js";
+import { Agent, ArrowSign, ErrorSigns, Icon, TaskSign } from "../../../web/map.js";
 
-const cell = (kind: string): VNode => <path class={kind} d="M-.5-.5h1v1h-1z" />;
+type Sign = [words: string, picture: VNode];
 
-const SIGNS: [words: string, picture: VNode][] = [
+const cell = (ground: string): VNode => <path class={ground} d="M-.5-.5h1v1h-1z" />;
+const enlarged = (transform: string, sign: VNode): VNode => <g transform={transform}>{sign}</g>;
+const arrow = (colour: Arrow["colour"], wasMade: boolean): VNode =>
+  enlarged(
+    "scale(1.7) translate(-.54)",
+    <ArrowSign from={{ position: [0, 0] }} action="right" bearing={1} colour={colour} wasMade={wasMade} />,
+  );
+
+const SIGNS: Sign[] = [
   ["visited or seen", cell("floor")],
   ["known, not yet visited", cell("frontier")],
   ["known wall", cell("wall")],
-  ["unseen", cell("unseen-floor")],
-  ["the agent", <circle key="agent" class="agent" r=".3" />],
+  ["unseen", cell("unseenFloor")],
+  ["the agent", <Agent key="agent" position={[0, 0]} isOnTask={false} />],
   ["start", <circle key="start" class="start" r=".3" />],
-  ["exploration error here", <circle key="mark" class="mark" fill={VERDICT_COLOURS.exploration} r=".3" />],
-  [
-    "exploitation error here",
-    <path key="mark" class="mark" fill={VERDICT_COLOURS.exploitation} d="M0-.4 .4 0 0 .4-.4 0Z" />,
-  ],
-  [
-    "acceptable move",
-    <path
-      key="move"
-      class="acceptable"
-      fill={VERDICT_COLOURS.acceptable}
-      d="M-.45-.12H0V-.35L.48 0 0 .35V.12H-.45Z"
-    />,
-  ],
-  [
-    "the move made",
-    <path
-      key="move"
-      class="taken"
-      d="M0 .15l.25 .25 .15-.15-.25-.25 .25-.25-.15-.15-.25 .25-.25-.25-.15 .15 .25 .25-.25 .25 .15 .15Z"
-    />,
-  ],
-  ...Object.entries(TASK_WORDS).map(([state, words]): [string, VNode] => [
-    `task ${words}`,
-    <g key={state} class={`task ${state}`} transform="scale(.04)">
-      <rect x="-11" y="-11" width="22" height="22" rx="5" />
-    </g>,
-  ]),
+  ...ERROR_KINDS.map(
+    (kind, side): Sign => [
+      `${kind} error here`,
+      enlarged(`scale(2.4) translate(${side ? -0.3 : 0.3} .3)`, <ErrorSigns kind={kind} cells={[[0, 0]]} />),
+    ],
+  ),
+  ["acceptable move", arrow("acceptable", false)],
+  ["the move made, in the colour of its error", arrow("exploitation", true)],
+  ...Object.entries(TASK_STATES).map(
+    ([state, { word }]): Sign => [
+      `task ${word}`,
+      <TaskSign key={state} mark="" state={state as TaskState} />,
+    ],
+  ),
 ];
 
 export function Key(): VNode {
@@ -47,9 +42,7 @@ export function Key(): VNode {
       <ul class="legend">
         {SIGNS.map(([words, picture]) => (
           <li key={words}>
-            <svg class="icon sign" viewBox="-.55 -.55 1.1 1.1" aria-hidden="true">
-              {picture}
-            </svg>
+            <Icon>{picture}</Icon>
             {words}
           </li>
         ))}

@@ -1,35 +1,48 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted, printable } from "../../../../common/text.js";
-import { describeAcceptable, errorKindOf } from "../../../../evaluate/format/wording.js";
+import { areaOf, Camera } from "../../../../trace/camera.js";
+import type { Scene } from "../../../../trace/scene.js";
+import type { Trace } from "../../../../trace/trace.js";
+import { arrowsOf, captionOf } from "../../../../trace/verdicts.js";
+import type { Frame } from "../../../../worlds/game.js";
+import { describeOutcome } from "../../../playing.js";
+import { MapView, VerdictNote } from "../../../web/map.js";
+import type { EpisodeEntry } from "../../data.js";
 import { SaveButton, type Sheet } from "../charts/save-svg.js";
-import { GroupName } from "../group-name.js";
-import { endingWords, Outcome } from "../outcome.js";
+import { EndingBadge, endingWords, GroupName } from "../labels.js";
 import { useReport } from "../store.js";
-import { FirstPerson } from "./first-person.js";
-import { MapView } from "./map-view.js";
-import type { Reel } from "./reel.js";
+import type { Playback } from "./playback.js";
 import { TaskGraph } from "./task-graph.js";
 import { Timeline } from "./timeline.js";
-import type { Playback } from "./use-playback.js";
 
-interface Remark {
-  title: string;
-  text: string;
-  isError: boolean;
+const TRAIL_STEPS = 24;
+const LARGEST_CELL = 52;
+/** The side of the window that follows the agent. On a map twice as wide, it does so from the start. */
+const CLOSE_UP = 21;
+
+interface PanelProps {
+  entry: EpisodeEntry;
+  trace: Trace;
+  playback: Playback;
 }
 
-/** One episode at the playback's step. */
-export function Panel({ reel, playback }: { reel: Reel; playback: Playback }): VNode {
-  const { entry } = reel;
+/** One episode after the playback's step. */
+export function Panel({ entry, trace, playback }: PanelProps): VNode {
   const { label } = useReport().groups[entry.group]!;
   const panel = useRef<HTMLElement>(null);
-  const game = reel.gameAt(playback.step);
-  const { title, text, isError } = remarkOn(reel, game.steps);
+  const steps = Math.min(playback.step, trace.length);
+  const [step, scene, picture] = [trace.stepAt(steps), trace.hindsightAt(steps), trace.pictureAt(steps)];
+  const verdict = step ? captionOf(step) : { headline: "The start", detail: `The goal is ${scene.goal}.` };
+  const end = steps === trace.length ? `The end: ${endingWords(entry)}.` : "";
+  const detail = printable(
+    [verdict.detail, describeOutcome(trace.outcomeAt(steps))].filter(Boolean).join(" "),
+  );
+  const caption = { ...verdict, detail: `${detail} ${end}` };
   const sheet = (): Sheet => ({
-    title: `${label} on ${printable(entry.map_id)}, step ${game.steps}`,
+    title: `${label} on ${printable(entry.map_id)}, step ${steps}`,
     pictures: [...panel.current!.querySelectorAll<SVGSVGElement>(".map, .graph")],
-    legend: [{ text: title }, { text }],
+    legend: [{ text: `${caption.headline}.` }, { text: caption.detail }],
   });
   return (
     <article ref={panel} class="card panel" aria-label={label}>
@@ -37,41 +50,80 @@ export function Panel({ reel, playback }: { reel: Reel; playback: Playback }): V
         <div>
           <GroupName group={entry.group} />
           <p class="note" title={printable(entry.id)}>
-            <Outcome entry={entry} /> {entry.steps} of {counted(entry.action_budget, "step")},{" "}
+            <EndingBadge entry={entry} /> {entry.steps} of {counted(entry.action_budget, "step")},{" "}
             {counted(entry.union_errors, "error")}
           </p>
         </div>
         <SaveButton name={`this step of ${label}`} sheet={sheet} />
       </header>
-      <Timeline reel={reel} step={playback.step} length={playback.length} onSeek={playback.seek} />
-      <p class={isError ? "verdict error" : "verdict"} aria-live={playback.isPlaying ? "off" : "polite"}>
-        <b>{title}</b> {text}
-      </p>
+      <Timeline trace={trace} step={playback.step} length={playback.length} onSeek={playback.seek} />
+      <div aria-live={playback.isPlaying ? "off" : "polite"}>
+        <VerdictNote {...caption} />
+      </div>
       <div class="stage">
-        <MapView reel={reel} game={game} />
+        <TrueMap trace={trace} scene={scene} steps={steps} />
         <div class="beside">
-          {reel.world.name === "voxel" && <FirstPerson game={game} />}
-          <TaskGraph reel={reel} game={game} />
+          {picture && <FirstPerson picture={picture} />}
+          <TaskGraph scene={scene} />
         </div>
       </div>
     </article>
   );
 }
 
-function remarkOn({ verdicts, events, entry, map }: Reel, step: number): Remark {
-  const end = step === verdicts.length ? `The end: ${endingWords(entry)}.` : "";
-  const verdict = verdicts[step - 1];
-  if (!verdict) {
-    return {
-      title: "The start.",
-      text: `The goal is ${printable(map.goal)}. ${events[0]}${end}`,
-      isError: false,
-    };
-  }
-  const { action, error, reason, acceptable } = verdict;
-  return {
-    title: `Step ${step}, ${action ?? "no direction"}: ${error ? errorKindOf(verdict) : "no"} error.`,
-    text: `${reason} ${error ? `${describeAcceptable(acceptable)} ` : ""}${events[step]}${end}`,
-    isError: error,
-  };
+/** The true map, with all that the agent had not seen dimmed. */
+function TrueMap({ trace, scene, steps }: { trace: Trace; scene: Scene; steps: number }): VNode {
+  const whole = areaOf(scene);
+  const side = Math.max(whole.columns, whole.rows) - 2;
+  const [follows, setFollows] = useState(side > 2 * CLOSE_UP);
+  const [camera] = useState(() => new Camera());
+  const area = follows ? camera.crop(whole, scene.position, [CLOSE_UP, CLOSE_UP]) : whole;
+  const step = trace.stepAt(steps);
+  const [startX, startY] = trace.poseAt(0).position;
+  const trail = Array.from(
+    { length: Math.min(steps, TRAIL_STEPS) + 1 },
+    (_, back) => trace.poseAt(steps - back).position,
+  );
+  return (
+    <div>
+      <MapView
+        role="img"
+        aria-label={`The map, with the agent at ${scene.position.join(", ")}`}
+        style={{ maxWidth: `${area.columns * LARGEST_CELL}px` }}
+        scene={scene}
+        area={area}
+        errors={trace.trailAt(steps).errors}
+        arrows={step ? arrowsOf(trace.world, step, trace.poseAt(steps - 1)) : []}
+        underlay={
+          <>
+            <circle class="start" cx={startX} cy={-startY} r="0.2" />
+            <polyline class="trail" points={trail.map(([x, y]) => `${x},${-y}`).join(" ")} />
+          </>
+        }
+      />
+      {side > CLOSE_UP && (
+        <label class="note follow">
+          <input type="checkbox" checked={follows} onChange={() => setFollows(!follows)} /> Follow the agent
+          closely
+        </label>
+      )}
+    </div>
+  );
+}
+
+/** The very picture that the agent was sent, drawn again. */
+function FirstPerson({ picture }: { picture: Frame }): VNode {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    const { width, height, pixels, palette } = picture;
+    const image = new ImageData(width, height);
+    const { data } = image;
+    for (let index = 0; index < pixels.length; index++) {
+      for (let channel = 0; channel < 3; channel++)
+        data[index * 4 + channel] = palette[pixels[index]! * 3 + channel]!;
+      data[index * 4 + 3] = 255;
+    }
+    Object.assign(canvas.current!, { width, height }).getContext("2d")!.putImageData(image, 0, 0);
+  }, [picture]);
+  return <canvas ref={canvas} class="first-person" role="img" aria-label="What the agent saw" />;
 }

@@ -1,15 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { printable } from "../../../../common/text.js";
+import { parseActions } from "../../../../suite/actions.js";
+import { Trace } from "../../../../trace/trace.js";
+import { Board } from "../../../../worlds/board.js";
+import { WORLDS } from "../../../../worlds/registry.js";
 import type { EpisodeEntry, Recordings } from "../../data.js";
-import { endingWords } from "../outcome.js";
+import { endingWords } from "../labels.js";
 import { adjust, linkTo, type Route } from "../route.js";
 import { useReport } from "../store.js";
-import { Controls } from "./controls.js";
 import { Key } from "./key.js";
 import { Panel } from "./panel.js";
-import { Reel } from "./reel.js";
-import { usePlayback } from "./use-playback.js";
+import { Controls, usePlayback } from "./playback.js";
 
 /** Browsers refuse to change the address many times a second. */
 const ADDRESS_DELAY_MS = 200;
@@ -21,13 +23,22 @@ export function ReplayView({ settings }: Pick<Route, "settings">): VNode {
   const [first, second] = [settings.episode, settings.beside].map((key) =>
     report.entries.find((entry) => entry.key === key),
   );
-  const reels = useMemo(() => {
-    const shown = [first, second].filter((entry) => entry !== undefined);
-    return (
+  const shown = useMemo(() => [first, second].filter((entry) => entry !== undefined), [first, second]);
+  const traces = useMemo(
+    () =>
       recordings &&
-      shown.map((entry) => new Reel(entry, recordings.plays[report.entries.indexOf(entry)]!, recordings.maps))
-    );
-  }, [report, recordings, first, second]);
+      shown.map((entry) => {
+        const { map, world: name, actions } = recordings.plays[report.entries.indexOf(entry)]!;
+        const [world, board] = [WORLDS[name], new Board(recordings.maps[map]!)];
+        return new Trace({
+          world,
+          board,
+          budget: entry.action_budget,
+          actions: parseActions(world, actions),
+        });
+      }),
+    [report, recordings, shown],
+  );
   if (!first) {
     return (
       <p class="warning">
@@ -35,16 +46,20 @@ export function ReplayView({ settings }: Pick<Route, "settings">): VNode {
       </p>
     );
   }
-  return reels ? (
-    <Player key={first.key} reels={reels} settings={settings} />
+  return traces ? (
+    <Replays key={first.key} shown={shown} traces={traces} settings={settings} />
   ) : (
     <p class="muted">Unpacking…</p>
   );
 }
 
-function Player({ reels, settings }: { reels: Reel[] } & Pick<Route, "settings">): VNode {
-  const [entry, beside] = reels.map((reel) => reel.entry) as [EpisodeEntry, EpisodeEntry?];
-  const playback = usePlayback(reels, settings);
+function Replays({
+  shown,
+  traces,
+  settings,
+}: { shown: EpisodeEntry[]; traces: Trace[] } & Pick<Route, "settings">): VNode {
+  const [entry, beside] = shown as [EpisodeEntry, EpisodeEntry?];
+  const playback = usePlayback(traces, settings);
   const link = linkTo("replay", { episode: entry.key, beside: beside?.key, step: playback.step });
   useEffect(() => {
     const from = location.hash;
@@ -68,8 +83,8 @@ function Player({ reels, settings }: { reels: Reel[] } & Pick<Route, "settings">
       </div>
       <Controls playback={playback} link={link} />
       <div class={beside ? "panels pair" : "panels"}>
-        {reels.map((reel, side) => (
-          <Panel key={side} reel={reel} playback={playback} />
+        {shown.map((each, side) => (
+          <Panel key={`${side} ${each.key}`} entry={each} trace={traces[side]!} playback={playback} />
         ))}
       </div>
       <Key />

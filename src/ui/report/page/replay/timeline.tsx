@@ -1,12 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { ERROR_KINDS } from "../../../../evaluate/stats/fits.js";
-import type { Verdict } from "../../../../metric/verdict.js";
-import { countsToward } from "./error-marks.js";
-import type { Reel } from "./reel.js";
+import type { Trace } from "../../../../trace/trace.js";
+import { countsToward, ERROR_KINDS, type ErrorKind, VERDICT_COLOURS } from "../../../../trace/verdicts.js";
 
 interface TimelineProps {
-  reel: Reel;
+  trace: Trace;
   step: number;
   /** Of the longer episode, so that two timelines line up. */
   length: number;
@@ -14,39 +12,34 @@ interface TimelineProps {
 }
 
 /** A lane for each rate: pale where a step counted toward it, and solid where that step was an error. */
-export function Timeline({ reel, step, length, onSeek }: TimelineProps): VNode {
-  const lanes = useMemo(
-    () =>
-      ERROR_KINDS.map((kind, lane) => (
-        <g key={kind} class={kind} transform={`translate(0 ${lane * 10})`}>
-          <path class="eligible" d={runsOf(reel.verdicts, (verdict) => countsToward(verdict, kind))} />
-          <path
-            class="erred"
-            d={runsOf(reel.verdicts, (verdict) => verdict.error && countsToward(verdict, kind))}
-          />
-        </g>
-      )),
-    [reel],
-  );
-  const sofar = reel.verdicts.slice(0, step);
+export function Timeline({ trace, step, length, onSeek }: TimelineProps): VNode {
+  const lanes = useMemo(() => ERROR_KINDS.map((kind) => laneOf(trace, kind)), [trace]);
+  const steps = Math.min(step, trace.length);
   return (
     <div class="timeline">
       <div class="lane-names">
-        {ERROR_KINDS.map((kind) => {
-          const eligible = sofar.filter((verdict) => countsToward(verdict, kind));
-          return (
-            <span key={kind} class={kind} title={`Errors so far, out of the steps that count toward ${kind}`}>
-              {kind}{" "}
-              <b>
-                {eligible.filter(({ error }) => error).length}/{eligible.length}
-              </b>
-            </span>
-          );
-        })}
+        {lanes.map(({ kind, eligible, erred }) => (
+          <span key={kind} class={kind} title={`Errors so far, out of the steps that count toward ${kind}`}>
+            {kind}{" "}
+            <b>
+              {erred.counts[steps]}/{eligible.counts[steps]}
+            </b>
+          </span>
+        ))}
       </div>
       <div class="track">
         <svg class="lanes" viewBox={`-0.5 0 ${length + 1} 20`} preserveAspectRatio="none" aria-hidden="true">
-          {lanes}
+          {lanes.map(({ kind, eligible, erred }, lane) => (
+            <g
+              key={kind}
+              fill={VERDICT_COLOURS[kind]}
+              stroke={VERDICT_COLOURS[kind]}
+              transform={`translate(0 ${lane * 10})`}
+            >
+              <path class="eligible" d={eligible.path} />
+              <path class="erred" d={erred.path} />
+            </g>
+          ))}
           <line class="playhead" x1={step} x2={step} y1="-2" y2="22" />
         </svg>
         <input
@@ -63,14 +56,22 @@ export function Timeline({ reel, step, length, onSeek }: TimelineProps): VNode {
   );
 }
 
-function runsOf(verdicts: readonly Verdict[], test: (verdict: Verdict) => boolean): string {
-  let path = "";
-  for (let first = 0; first < verdicts.length; first++) {
-    if (!test(verdicts[first]!)) continue;
-    let end = first;
-    while (end < verdicts.length && test(verdicts[end]!)) end += 1;
-    path += `M${first + 0.5} 1H${end + 0.5}V9H${first + 0.5}Z`;
-    first = end;
-  }
-  return path;
+/** The steps that pass a test: their outline, and how many there are up to each step. */
+interface Runs {
+  path: string;
+  counts: number[];
+}
+
+function laneOf(trace: Trace, kind: ErrorKind): { kind: ErrorKind; eligible: Runs; erred: Runs } {
+  const runsOf = (test: (step: number) => boolean): Runs => {
+    const runs = { path: "", counts: [0] };
+    for (let step = 1, wasIn = false; step <= trace.length + 1; step++) {
+      const isIn = step <= trace.length && countsToward(trace.chargeAt(step), kind) && test(step);
+      if (isIn !== wasIn) runs.path += isIn ? `M${step - 0.5} 9V1` : `H${step - 0.5}V9Z`;
+      runs.counts.push(runs.counts.at(-1)! + Number(isIn));
+      wasIn = isIn;
+    }
+    return runs;
+  };
+  return { kind, eligible: runsOf(() => true), erred: runsOf((step) => trace.isErrorAt(step)) };
 }

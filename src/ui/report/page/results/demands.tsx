@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { FIGURE_NAMES } from "../../../../evaluate/format/wording.js";
 import { Chart } from "../charts/chart.js";
 import { byLevels } from "../charts/levels.js";
-import { Swatch } from "../group-name.js";
+import { Swatch } from "../labels.js";
 import { useReport } from "../store.js";
 
 const SHOWN_AT_FIRST = 8;

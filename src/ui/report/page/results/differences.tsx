@@ -4,7 +4,7 @@ import { percent, STANDING_WORDS, signedPoints, signedRange } from "../../../../
 import { byFigure, type Figure } from "../../../../evaluate/stats/figures.js";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
 import type { Contrast } from "../../data.js";
-import { GroupName } from "../group-name.js";
+import { GroupName } from "../labels.js";
 import { linkTo } from "../route.js";
 import { useReport } from "../store.js";
 import { type FigureRow, FigureTable } from "./figure-table.js";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { describeFit, FIGURE_NAMES } from "../../../../evaluate/format/wording.js";
-import { ERROR_KINDS, type ErrorKind } from "../../../../evaluate/stats/fits.js";
+import { ERROR_KINDS, type ErrorKind } from "../../../../trace/verdicts.js";
 import type { FitPanel } from "../../data.js";
 import { Chart, Legend, percentTick } from "../charts/chart.js";
 import { successAgainst } from "../charts/scatter.js";

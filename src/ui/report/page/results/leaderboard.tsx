@@ -3,7 +3,7 @@ import { counted, printable } from "../../../../common/text.js";
 import { FIGURE_NAMES, MEANINGS, notesOn, percent, range } from "../../../../evaluate/format/wording.js";
 import { byFigure } from "../../../../evaluate/stats/figures.js";
 import type { RankedGroup } from "../../data.js";
-import { GroupName, Settings } from "../group-name.js";
+import { GroupName, Settings } from "../labels.js";
 import { linkTo } from "../route.js";
 import { useReport } from "../store.js";
 import { type FigureRow, FigureTable } from "./figure-table.js";

@@ -5,12 +5,10 @@ import {
   applyHostStyleVariables,
   type McpUiHostContext,
 } from "@modelcontextprotocol/ext-apps";
+import { render } from "preact";
 import type { ViewState } from "../../mcp/view/state.js";
 import type { NextBatch } from "../../session/replies.js";
-import { drawBoard } from "./board.js";
-import { byId } from "./dom.js";
-import { listen } from "./input.js";
-import { drawPanels } from "./panels.js";
+import { Game } from "./game.js";
 import { Remote } from "./remote.js";
 
 declare const PRODUCT_VERSION: string;
@@ -18,19 +16,33 @@ declare const PRODUCT_VERSION: string;
 const app = new App({ name: "forage", version: PRODUCT_VERSION });
 const remote = new Remote(app, { onState: draw, onProblem: notify });
 let shown: ViewState | undefined;
+let notice: string | undefined;
+
+function paint(state = shown): void {
+  const page = (
+    <>
+      {notice !== undefined && (
+        <p id="notice" role="alert">
+          {notice}
+        </p>
+      )}
+      {state && <Game state={state} remote={remote} />}
+    </>
+  );
+  render(page, document.getElementById("app")!);
+}
 
 function notify(message: string | undefined): void {
-  byId("notice").hidden = message === undefined;
-  byId("notice").textContent = message ?? "";
+  notice = message;
+  paint();
 }
 
 function draw(state: ViewState): void {
-  if (!shown) notify(undefined);
-  drawPanels(state);
-  drawBoard(state);
+  if (!shown) notice = undefined;
+  paint(state);
   const isSame = shown?.episode === state.episode;
   const hasJustEnded = isSame && shown?.status === "open" && state.status !== "open";
-  if (hasJustEnded && document.hasFocus()) byId("next").focus({ preventScroll: true });
+  if (hasJustEnded && document.hasFocus()) document.getElementById("next")?.focus({ preventScroll: true });
   if (state.byHand && (hasJustEnded || !isSame || !shown?.byHand)) tellModel(state);
   shown = state;
 }
@@ -38,8 +50,8 @@ function draw(state: ViewState): void {
 /** Lets the model talk about a person's game. It hears no more than the episode's last reply would tell it. */
 function tellModel({ session, episode, status, latest, score }: ViewState): void {
   if (!app.getHostCapabilities()?.updateModelContext) return;
-  const outcome = status === "open" ? { status } : { status, step: latest.step, score };
-  const text = `The user plays the forage episode ${session}.${episode} by hand, in the view: ${JSON.stringify(outcome)}`;
+  const told = status === "open" ? { status } : { status, step: latest.step, score };
+  const text = `The user plays the forage episode ${session}.${episode} by hand, in the view: ${JSON.stringify(told)}`;
   app.updateModelContext({ content: [{ type: "text", text }] }).catch(() => {});
 }
 
@@ -65,7 +77,7 @@ app.onteardown = () => {
 new IntersectionObserver((entries) => {
   remote.isWatched = entries.at(-1)!.isIntersecting;
 }).observe(document.body);
-listen(remote);
+notify("Waiting for a map…");
 app.connect().then(
   () => applyTheme(app.getHostContext()),
   (error: Error) => notify(`This page works only inside an MCP client that shows apps: ${error.message}`),

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { printable } from "../../../common/text.js";
+import type { EpisodeEntry } from "../data.js";
 import { colourOf, symbolPath } from "./charts/series.js";
 import { useReport } from "./store.js";
 
@@ -59,4 +60,13 @@ export function GroupPicker({ label, value, none, onPick }: PickerProps): VNode 
       </select>
     </label>
   );
+}
+
+export function endingWords({ ending, fault }: EpisodeEntry): string {
+  return `${fault === undefined ? "" : "fault: "}${printable(ending).replaceAll("_", " ")}`;
+}
+
+export function EndingBadge({ entry }: { entry: EpisodeEntry }): VNode {
+  const kind = entry.fault !== undefined ? "unclear" : entry.success ? "better" : "worse";
+  return <span class={`badge ${kind}`}>{endingWords(entry)}</span>;
 }
