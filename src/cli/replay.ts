@@ -6,8 +6,8 @@ import { STDOUT } from "../common/paths.js";
 import { didYouMean, listed, quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { thousands } from "../evaluate/format/wording.js";
-import { parseSource, pickEpisodes } from "../evaluate/selectors.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
+import { parseSource, pickEpisodes } from "../evaluate/selectors.js";
 import { Trace } from "../trace/trace.js";
 import { Replay } from "../ui/replay.js";
 import {

@@ -12,11 +12,11 @@ test("piped, it prints the map, the tasks, the timeline and every step, with no 
   const { code, stdout, stderr } = await replay(movesOn(TRIP, TWO_ERRORS));
   expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
   expect(stdout).toContain(
-    ["║ ┌─ • ─┬──── •  B✓║", "║ │ ███ A@███ ╵ ███║", "║ ╵ ███ ? ▒▒▒ ? ▒▒▒║", "║███▒▒▒░░░░░░░░░▒▒▒║"].join(
+    ["║ ┌─ • ─┬──── •  B✓║", "║ │ ███ *@███ ╵ ███║", "║ ╵ ███ ? ▒▒▒ ? ▒▒▒║", "║███▒▒▒░░░░░░░░░▒▒▒║"].join(
       "\n",
     ),
   );
-  expect(stdout).toContain(" A✓ done    goal: Gate (needs B)\n B✓ done    Key");
+  expect(stdout).toContain(" *✓ done    goal: Gate (needs B)\n B✓ done    Key");
   expect(stdout).toContain("exploration  ···█·············\nexploitation ············█····");
   expect(stdout).toContain("Exploration: 1 error in 11 steps. Exploitation: 1 error in 6 steps.");
   expect(stdout.match(/ Step \d+/g)).toHaveLength(17);
@@ -28,7 +28,7 @@ test("piped, it prints the map, the tasks, the timeline and every step, with no 
 
 test("--step shows what was known before that step, with the move made and the acceptable one", async () => {
   const { stdout } = await replay(movesOn(TRIP, TWO_ERRORS), "--step", "13");
-  expect(stdout).toContain("║ ┌─ • ─┬─ ←  @  B✓║\n║ │ ███ A!███ × ███║\n║ ╵ ███ ? ▒▒▒░░░▒▒▒║");
+  expect(stdout).toContain("║ ┌─ • ─┬─ ←  @  B✓║\n║ │ ███ *!███ × ███║\n║ ╵ ███ ? ▒▒▒░░░▒▒▒║");
   expect(stdout).not.toContain("Step 14");
 });
 

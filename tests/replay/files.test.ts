@@ -40,7 +40,7 @@ test("a GIF has a frame for each step, lifts the dimming, and lingers on errors 
     COLOURS.unseenFloor,
     COLOURS.floor,
     COLOURS.ready,
-    COLOURS.done,
+    COLOURS.active,
   ]);
   expect(frames[4].edges.slice(0, 2)).toEqual([COLOURS.exploration, COLOURS.acceptable]);
   expect(frames[13].edges.slice(2)).toEqual([COLOURS.acceptable, COLOURS.exploitation]);

@@ -79,7 +79,7 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await page.getByLabel("Search").fill("slop");
     await textsOf(page, ".episodes .group-name b").toEqual(["sloppy"]);
     await page.getByRole("link", { name: "trip" }).click();
-    await textsOf(page, ".graph .unseen text").toEqual(["1 · A", "2 · G"]);
+    await textsOf(page, ".graph .unseen text").toEqual(["* · G", "B · A"]);
 
     const { x, y, width, height } = await page.getByRole("slider").boundingBox();
     await page.mouse.move(x + 2, y + height / 2);
@@ -87,7 +87,7 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await page.mouse.move(x + width * 0.55, y + height / 2, { steps: 3 });
     await page.mouse.up();
     await textsOf(page, ".verdict b").toEqual(["Step 5, right: no error."]);
-    await textsOf(page, ".graph .active text, .graph .ready text").toEqual(["1 · A", "2 · G"]);
+    await textsOf(page, ".graph .active text, .graph .ready text").toEqual(["* · G", "B · A"]);
 
     const verdict =
       "Step 7, right: exploitation error. Came no closer to the goal, which was ready. Acceptable: left. ";

@@ -30,12 +30,12 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
     await press("ArrowUp", "d");
     await sees("needs Key");
     await press("l", "ArrowRight", "ArrowLeft", "ArrowRight");
-    await sees("Exploitation error at step 6 (right)");
+    await sees("Step 6, right: exploitation error");
     await press("a", "h");
     await sees("Solved in 8 steps.");
     expect(await view.getByRole("status").innerText()).toContain("Exploitation errors: 25.0% (1 of 4 steps)");
 
-    await view.getByRole("button", { name: /error at step 6/ }).click();
+    await view.getByRole("button", { name: /Step 6, right/ }).click();
     await sees("Before step 6");
     expect(await view.getByRole("application").getAttribute("aria-label")).toContain("You are at 2, 1.");
 
@@ -78,7 +78,7 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
 
     const [map, player] = [
       await view.locator("#map").boundingBox(),
-      await view.locator("#player").boundingBox(),
+      await view.locator("#map .agent").boundingBox(),
     ];
     expect(player.width).toBeGreaterThan(12);
     expect(player.x).toBeGreaterThan(map.x);
@@ -86,7 +86,7 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
     expect(player.y).toBeGreaterThan(map.y);
     expect(await view.locator("html").evaluate((root) => root.scrollWidth)).toBe(340);
     await button("Whole map").click();
-    expect((await view.locator("#player").boundingBox()).width).toBeLessThan(player.width / 2);
+    expect((await view.locator("#map .agent").boundingBox()).width).toBeLessThan(player.width / 2);
 
     expect(await view.locator("main").innerText()).not.toMatch(/error/i);
     expect((await rows()).map(actionsOf)).toEqual([Array(23).fill(["up", "right"]).flat()]);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { generateMap } from "../../src/suite/generate/generate-map.js";
-import { windowOn } from "../../src/trace/display.js";
+import { areaOf, Camera, holds } from "../../src/trace/camera.js";
 import { sceneOf } from "../../src/trace/scene.js";
 import { Board } from "../../src/worlds/board.js";
 import { WORLDS } from "../../src/worlds/registry.js";
@@ -18,10 +18,11 @@ test("along any walk the scene is true to the map, marks stay put, and the windo
   const property = fc.property(walks, ({ seed, world, actions, size }) => {
     const board = new Board(generateMap({ seed: String(seed) }));
     const game = world.start(board, 1000);
-    let [corner, marks] = [undefined, []];
+    const camera = new Camera();
+    let marks = [];
     for (const action of actions) {
       if (game.status === "open") game.step(action % world.actions.length);
-      const scene = sceneOf(game.knowledge);
+      const scene = sceneOf(game);
       const [x, y] = scene.position;
       const [left, top] = [scene.corner[0] + game.x - x, scene.corner[1] + game.y - y];
       const truth = scene.rows.map((row, line) =>
@@ -31,10 +32,8 @@ test("along any walk the scene is true to the map, marks stay put, and the windo
 
       const now = scene.tasks.map(({ mark }) => mark);
       expect([...new Set([...marks, ...now])]).toEqual(now);
-      [corner, marks] = [windowOn(scene, size, corner), now];
-      expect(
-        [Math.floor((x - corner[0]) / size[0]), Math.floor((corner[1] - y) / size[1])].map(Math.abs),
-      ).toEqual([0, 0]);
+      marks = now;
+      expect(holds(camera.follow(areaOf(scene), scene.position, size), scene.position)).toBe(true);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 30 });

@@ -39,13 +39,11 @@ export function renderSvg(replay: Replay, at = replay.end): string {
   const errors = trace.errors.filter((step) => step <= at);
   // A still of one step is about what led up to it.
   const skipped = at === replay.end ? 0 : Math.max(0, errors.length - MOST_LISTED);
-  const listed = errors
-    .slice(skipped, skipped + MOST_LISTED)
-    .map((step, index) => ({
-      number: skipped + index + 1,
-      error: trace.stepAt(step)!,
-      from: trace.poseAt(step - 1),
-    }));
+  const listed = errors.slice(skipped, skipped + MOST_LISTED).map((step, index) => ({
+    number: skipped + index + 1,
+    error: trace.stepAt(step)!,
+    from: trace.poseAt(step - 1),
+  }));
   const moment = replay.momentAt(at);
   const {
     scene,
