@@ -1,15 +1,23 @@
 import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
+/** Kills, leases, load, browsers and long statistics. */
 const SLOW = "tests/**/*.slow.test.ts";
-const ASSISTANTS = "tests/assistants/*.test.ts";
-const PACKAGE = "tests/package/*.test.ts";
 
 /** Most tests start real processes. The limit only catches a hang; no test asserts a time. */
-function project(name: string, seconds: number, include: string, exclude: string[] = []) {
-  const limits = { testTimeout: seconds * 1000, hookTimeout: seconds * 1000 };
-  return { test: { name, include: [include], exclude: ["**/node_modules/**", ...exclude], ...limits } };
-}
+const limit = (seconds: number) => ({ testTimeout: seconds * 1000, hookTimeout: seconds * 1000 });
+
+const ON_LOOPBACK = {
+  // Files share their worker, and so what it has loaded and compiled. A test must undo what it changes.
+  isolate: false,
+  env: {
+    // Node reads these certificates at every start, which can take longer than the command itself.
+    NODE_EXTRA_CA_CERTS: "",
+    // From Node 22, each start after the first skips compiling the program.
+    NODE_COMPILE_CACHE: fileURLToPath(new URL("node_modules/.cache/node", import.meta.url)),
+  },
+};
 
 export default defineConfig({
   test: {
@@ -18,10 +26,26 @@ export default defineConfig({
     maxWorkers: Math.max(2, availableParallelism() - 1),
     reporters: ["default", "./tests/support/skip-reporter.ts"],
     projects: [
-      project("quick", 180, "tests/**/*.test.ts", [SLOW, ASSISTANTS, PACKAGE]),
-      project("slow", 300, SLOW),
-      project("assistants", 300, ASSISTANTS),
-      project("package", 900, PACKAGE),
+      {
+        test: {
+          name: "quick",
+          include: ["tests/**/*.test.ts"],
+          exclude: [SLOW, "tests/assistants/**", "tests/package/**"],
+          ...limit(180),
+          ...ON_LOOPBACK,
+        },
+      },
+      {
+        test: {
+          name: "slow",
+          include: [SLOW],
+          exclude: ["tests/assistants/**"],
+          ...limit(300),
+          ...ON_LOOPBACK,
+        },
+      },
+      { test: { name: "assistants", include: ["tests/assistants/*.test.ts"], ...limit(300) } },
+      { test: { name: "package", include: ["tests/package/*.test.ts"], ...limit(900) } },
     ],
   },
 });

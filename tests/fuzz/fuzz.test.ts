@@ -13,33 +13,15 @@ import { answerQueries } from "../../src/session/probe.js";
 import { loadSuite } from "../../src/suite/read-suite.js";
 import { Board } from "../../src/worlds/board.js";
 import { GRID } from "../../src/worlds/grid/grid.js";
-import { DIRECTIONS, seeded } from "../support/arbitraries.js";
+import { DIRECTIONS } from "../support/arbitraries.js";
 import { ROOT } from "../support/cli.js";
 import { fromJsonLines, scratchDir, toJsonLines } from "../support/files.js";
 import { withServer } from "../support/in-process.js";
 import { CORRIDOR, RETURN_TRIP } from "../support/maps.js";
-
-// A quick seeded slice by default. FORAGE_FUZZ_SECONDS=600 runs each target that long on new cases.
-const SECONDS = Number(process.env.FORAGE_FUZZ_SECONDS ?? 0);
-const timeout = (SECONDS + 180) * 1000;
-
-async function fuzz(property, quickRuns) {
-  if (SECONDS === 0) return fc.assert(property, seeded(quickRuns));
-  let cases = 0;
-  for (const until = Date.now() + SECONDS * 1000; Date.now() < until; cases += quickRuns) {
-    await fc.assert(property, { numRuns: quickRuns });
-  }
-  console.log(`${expect.getState().currentTestName}: ${cases} cases`);
-}
+import { twinOf } from "../support/twins.js";
+import { fuzz, soupOf, timeout } from "./fuzz.js";
 
 const fixture = (name) => readFileSync(join(ROOT, "tests/fixtures", name), "utf8");
-const soupOf = (...pieces) => {
-  const piece = fc.oneof(
-    { arbitrary: fc.constantFrom(...pieces), weight: 12 },
-    fc.string({ unit: "binary", maxLength: 3 }),
-  );
-  return fc.array(piece, { maxLength: 14 }).map((parts) => parts.join(""));
-};
 const anyValue = fc.oneof(
   fc.jsonValue({ maxDepth: 3 }),
   fc.constantFrom(
@@ -128,8 +110,12 @@ test("calculator", { timeout }, async () => {
 });
 
 test("probe parser", { timeout }, async () => {
-  const game = GRID.start(new Board(RETURN_TRIP), 99);
-  for (const action of [0, 3]) game.step(action);
+  const map = { ...RETURN_TRIP, budget: 99 };
+  const [game, twin] = [map, twinOf(map, ["up", "right"])].map((drawn) => {
+    const played = GRID.start(new Board(drawn), drawn.budget);
+    for (const action of [0, 3]) played.step(action);
+    return played;
+  });
   const queries = soupOf(
     "cell",
     "task",
@@ -151,11 +137,8 @@ test("probe parser", { timeout }, async () => {
   await fuzz(
     fc.property(fc.array(queries, { maxLength: 4 }), (asked) => {
       const answers = answerQueries(game, asked);
-      // A is at [3, 1], which has not been seen.
-      return (
-        answers.length === asked.length &&
-        answers.every((answer) => answer.error || !/\[3,1]/.test(JSON.stringify(answer)))
-      );
+      expect(answers).toHaveLength(asked.length);
+      expect(answerQueries(twin, asked)).toEqual(answers);
     }),
     2000,
   );

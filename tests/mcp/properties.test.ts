@@ -2,34 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { evaluateLogs } from "../../src/evaluate/from-logs.js";
 import { scoreTrajectory } from "../../src/index.js";
-import { anyActions, anyMap, reachable, seeded } from "../support/arbitraries.js";
+import { anyActions, anyMap, seeded } from "../support/arbitraries.js";
 import { withServer } from "../support/in-process.js";
 import { plainVerdicts } from "../support/plain-scorer.js";
-
-/** A map that differs in all that a walk has not seen: its id, size, budget, walls, and unfound tasks. */
-function twinOf(map, visited) {
-  const isSeen = (x, y) =>
-    [
-      [0, 0],
-      [0, 1],
-      [0, -1],
-      [1, 0],
-      [-1, 0],
-    ].some(([dx, dy]) => visited.has(`${x + dx},${y + dy}`));
-  const [width, height] = [map.rows[0].length + 2, map.rows.length + 3];
-  const rows = Array.from({ length: height }, (_, row) => {
-    const y = height - 1 - row;
-    const cell = (x) => (isSeen(x, y) ? (map.rows[map.rows.length - 1 - y]?.[x] ?? "#") : ".");
-    return Array.from({ length: width }, (_, x) => cell(x)).join("");
-  });
-  const elsewhere = reachable(rows, map.start).findLast((cell) => !visited.has(cell.join()));
-  const tasks = Object.entries(map.tasks).map(([name, task]) => [
-    name,
-    visited.has(task.at.join()) ? task : { ...task, at: elsewhere },
-  ]);
-  if (elsewhere) tasks.push(["EXTRA", { at: elsewhere }]);
-  return { ...map, id: "twin", rows, tasks: Object.fromEntries(tasks.reverse()), budget: map.budget + 9 };
-}
+import { twinOf } from "../support/twins.js";
 
 const QUERIES = [
   "summary",
@@ -45,7 +21,7 @@ test("two maps that agree on all that was seen give the same replies, summaries 
   });
   await fc.assert(
     fc.asyncProperty(anyMap, anyActions, flags, async (map, actions, { names, preset }) => {
-      const { verdicts, visited } = plainVerdicts(map, actions.slice(0, 25));
+      const { verdicts } = plainVerdicts(map, actions.slice(0, 25));
       fc.pre(verdicts.length > 0);
       const repliesOn = (played) =>
         withServer([played], { feedback: "step", memory: "summary", names, preset }, async ({ raw }) => {
@@ -60,7 +36,7 @@ test("two maps that agree on all that was seen give the same replies, summaries 
         });
       const replies = await repliesOn(map);
       expect(replies.filter(({ isError }) => isError)).toEqual([]);
-      expect(await repliesOn(twinOf(map, visited))).toEqual(replies);
+      expect(await repliesOn(twinOf(map, actions.slice(0, 25)))).toEqual(replies);
     }),
     seeded(60),
   );

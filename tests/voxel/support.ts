@@ -21,12 +21,16 @@ export const pictureOf = (map, words = []) => renderFrame(play(map, words));
 
 /** The columns in which two frames differ in colour, not merely in palette index. */
 export function changedColumns(a, b) {
-  const colourOf = ({ pixels, palette }, at) => palette.subarray(pixels[at] * 3, pixels[at] * 3 + 3);
+  const coloursOf = ({ palette }) =>
+    Int32Array.from({ length: palette.length / 3 }, (_, index) =>
+      Buffer.from(palette).readUIntBE(index * 3, 3),
+    );
+  const [coloursA, coloursB] = [a, b].map(coloursOf);
+  const [pixelsA, pixelsB] = [a.pixels, b.pixels];
   const columns = [];
   for (let x = 0; x < 640; x++) {
     for (let at = x; at < 640 * 360; at += 640) {
-      if (a.pixels[at] === b.pixels[at]) continue;
-      if (Buffer.compare(colourOf(a, at), colourOf(b, at)) === 0) continue;
+      if (pixelsA[at] === pixelsB[at] || coloursA[pixelsA[at]] === coloursB[pixelsB[at]]) continue;
       columns.push(x);
       break;
     }
