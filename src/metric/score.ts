@@ -1,7 +1,7 @@
 import type { Game } from "../worlds/game.js";
 import { EXPLOIT_ONLY, EXPLORE_ONLY, MIXED_GOAL, MIXED_NON_GOAL } from "./targets.js";
 
-export type TerminatedReason =
+type TerminatedReason =
   "goal_activated" | "goal_activated_at_start" | "budget_exhausted" | "gave_up" | "incomplete";
 
 /** The two error rates and the counts behind them. A rate with no eligible step is null. */

@@ -37,7 +37,7 @@ export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[
 }
 
 /** The logs of an episode, one for each attempt. */
-export function attemptsAt(slot: Slot, { logs }: RunFolder): string[] {
+function attemptsAt(slot: Slot, { logs }: RunFolder): string[] {
   const paths: string[] = [];
   while (logs.has(sessionOf(slot, paths.length + 1)))
     paths.push(logs.get(sessionOf(slot, paths.length + 1))!);

@@ -25,7 +25,7 @@ export interface Profile {
 }
 
 /** What a submission to the benchmark's leaderboard must quote of the record that a map came from. */
-export interface BenchmarkOrigin {
+interface BenchmarkOrigin {
   version: string;
   split: string | null;
   episode_sha256: string;

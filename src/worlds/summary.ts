@@ -4,7 +4,7 @@ import { copySighting } from "./observation.js";
 import type { KnownTask, Sighting } from "./task-knowledge.js";
 
 /** The way the agent faces, for each heading. */
-export const FACINGS = ["+y", "+x", "-y", "-x"] as const;
+const FACINGS = ["+y", "+x", "-y", "-x"] as const;
 
 export interface TaskSummary extends Sighting {
   at: Point;

@@ -11,9 +11,9 @@ type Member = Subject & Tally;
 type Members = readonly Member[];
 
 /** How B stands to A: "unclear" while the interval holds zero, and null with nothing to count. */
-export type Standing = "better" | "worse" | "unclear" | null;
+type Standing = "better" | "worse" | "unclear" | null;
 
-export interface Side extends Subject {
+interface Side extends Subject {
   /** On the maps that both played. */
   episodes: number;
   /** Maps that only this side played. */
