@@ -1,5 +1,5 @@
 import { cpus } from "node:os";
-import { choose } from "../src/common/choice.js";
+import { choose } from "../src/common/flag-values.js";
 import type { Measurement } from "./support.js";
 
 const BENCHMARKS = ["scoring", "stdio", "http", "logs", "scaling", "sessions", "workers", "frame", "report"];

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { packagePath } from "../src/common/package.js";
-import { shippedSuiteText } from "../src/suite/generate/shipped.js";
 import { SHIPPED_SUITES } from "../src/suite/read-suite.js";
+import { shippedSuiteText } from "./suites/shipped.js";
 
 for (const name of SHIPPED_SUITES) {
   const path = packagePath("episodes", `${name}.jsonl`);

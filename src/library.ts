@@ -1,5 +1,5 @@
-import { choose } from "./common/choice.js";
 import { InputError } from "./common/errors.js";
+import { choose } from "./common/flag-values.js";
 import { isObject } from "./common/json.js";
 import { expandHome } from "./common/paths.js";
 import { quote } from "./common/text.js";
@@ -10,8 +10,7 @@ import { parseActions } from "./suite/actions.js";
 import { parseMap } from "./suite/parse-map.js";
 import { loadSuite } from "./suite/read-suite.js";
 import { Board } from "./worlds/board.js";
-import { budgetFor } from "./worlds/budget.js";
-import { actionOf, type WorldName } from "./worlds/game.js";
+import { actionOf, budgetFor, type WorldName } from "./worlds/game.js";
 import type { ForageMap } from "./worlds/map.js";
 import { type Observation, observe } from "./worlds/observation.js";
 import { DEFAULT_WORLD, WORLD_NAMES, WORLDS } from "./worlds/registry.js";

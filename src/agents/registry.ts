@@ -1,5 +1,5 @@
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { choose } from "../common/flag-values.js";
 import { quote } from "../common/text.js";
 import type { Condition, Flags } from "../conditions/condition.js";
 import { AGENT_KINDS, type AgentKind } from "../conditions/setting.js";

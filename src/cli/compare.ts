@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { choose } from "../common/flag-values.js";
 import { counted } from "../common/text.js";
 import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/format/compare-text.js";
 import { jsonLines } from "../evaluate/format/output.js";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { choose } from "../common/flag-values.js";
 import { CLI_PATH } from "../common/package.js";
 import { listed, quote } from "../common/text.js";
 import { defaultLogDir } from "../log/location.js";

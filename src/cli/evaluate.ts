@@ -1,13 +1,18 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { choose } from "../common/flag-values.js";
 import { DEMANDS } from "../evaluate/demands.js";
 import { FORMATS, formatResults, type OutputOptions } from "../evaluate/format/output.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
-import { addTrajectoryFlags, type TrajectoryFlags } from "./inputs.js";
-import { adviceOnNoEpisodes, scoreSources, sourcesOf } from "./sources.js";
+import {
+  addTrajectoryFlags,
+  adviceOnNoEpisodes,
+  scoreSources,
+  sourcesOf,
+  type TrajectoryFlags,
+} from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
 interface EvaluateFlags extends TrajectoryFlags {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
+import { choose } from "../common/flag-values.js";
 import { STDOUT } from "../common/paths.js";
 import { counted } from "../common/text.js";
 import { submissionOf } from "../evaluate/export/submission.js";

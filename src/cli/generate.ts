@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
 import { InputError } from "../common/errors.js";
-import { wholeNumber } from "../common/number.js";
+import { choose, wholeNumber } from "../common/flag-values.js";
 import { counted, listed } from "../common/text.js";
 import { DEFAULT_SEED, generateSuite, type SuitePlan } from "../suite/generate/generate-map.js";
 import {

@@ -1,10 +1,11 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { readLines } from "../common/lines.js";
 import { STDOUT } from "../common/paths.js";
 import { settingValue } from "../conditions/condition.js";
-import type { Evaluation } from "../evaluate/row.js";
+import type { Evaluation, ScoredEpisode } from "../evaluate/row.js";
 import { loadSuite } from "../suite/read-suite.js";
 
 /** A log, or the record of a run, names its format at its start. */
@@ -101,4 +102,49 @@ function startOf(path: string): string {
     if (!(error instanceof InputError)) throw error;
   }
   return text;
+}
+
+/** What the arguments of a command name, each `PATH` or `PATH:key=value,key=value`. */
+export interface Sources {
+  paths: string[];
+  /** Keeps the episodes that were asked for. `misses` tells of each selector that picks none. */
+  pick(episodes: ScoredEpisode[]): { episodes: ScoredEpisode[]; misses: string[] };
+}
+
+/** Plain paths load none of the code for selectors. */
+export async function sourcesOf(given: string[]): Promise<Sources> {
+  if (given.every((path) => !path.includes("=") || existsSync(path)))
+    return { paths: given, pick: (episodes) => ({ episodes, misses: [] }) };
+  const { parseSource, pickFromSources } = await import("../evaluate/selectors.js");
+  const sources = given.map(parseSource);
+  const paths = [...new Set(sources.map(({ path }) => path))];
+  return { paths, pick: (episodes) => pickFromSources(sources, episodes) };
+}
+
+export async function scoreSources({ paths, pick }: Sources, flags: TrajectoryFlags): Promise<Evaluation> {
+  const evaluation = await scoreInputs(paths, flags);
+  const { episodes, misses } = pick(evaluation.episodes);
+  if (misses.length > 0) throw new InputError([...evaluation.errors, ...misses].join("\n"));
+  return { ...evaluation, episodes };
+}
+
+/** What to do when `command` has found no episodes. `isBare` is for one that was given no path. */
+export function adviceOnNoEpisodes(command: string, isBare: boolean): string {
+  if (!isBare) return 'Play some through "forage serve" or "forage run".';
+  return (
+    'That is where "forage serve" and "forage play" log. For the results of "forage run", name its folder: ' +
+    `forage ${command} ${latestRun() ?? "FOLDER"}`
+  );
+}
+
+function latestRun(): string | undefined {
+  try {
+    const timeOf = (folder: string): number => statSync(join(folder, "run.json")).mtimeMs;
+    return readdirSync("runs")
+      .map((name) => join("runs", name))
+      .filter((folder) => existsSync(join(folder, "run.json")))
+      .sort((a, b) => timeOf(b) - timeOf(a))[0];
+  } catch {
+    return undefined;
+  }
 }

@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
-import { wholeNumber } from "../common/number.js";
+import { wholeNumber } from "../common/flag-values.js";
 import { STDOUT } from "../common/paths.js";
 import { didYouMean, listed, quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";

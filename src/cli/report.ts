@@ -6,8 +6,15 @@ import { printable } from "../common/text.js";
 
 import { defaultLogDir } from "../log/location.js";
 import { reportHtml } from "../ui/report/report.js";
-import { addTrajectoryFlags, protectInputs, requireInputs, type TrajectoryFlags } from "./inputs.js";
-import { adviceOnNoEpisodes, scoreSources, sourcesOf } from "./sources.js";
+import {
+  addTrajectoryFlags,
+  adviceOnNoEpisodes,
+  protectInputs,
+  requireInputs,
+  scoreSources,
+  sourcesOf,
+  type TrajectoryFlags,
+} from "./inputs.js";
 import { addExamples, print, reportProblems, writeOut } from "./terminal.js";
 
 interface ReportFlags extends TrajectoryFlags {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
-import { decimalNumber, wholeNumber } from "../common/number.js";
+import { decimalNumber, wholeNumber } from "../common/flag-values.js";
 import { STOP_SIGNALS } from "../common/signals.js";
 import type { Connection } from "../mcp/connection.js";
 import { say, warn } from "./terminal.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import { choose } from "../common/choice.js";
+import { choose } from "../common/flag-values.js";
 import type { Flags } from "../conditions/condition.js";
 import { checkSessionName, logPath } from "../log/location.js";
 import { readLog } from "../log/reader.js";

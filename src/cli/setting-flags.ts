@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { InputError } from "../common/errors.js";
-import { wholeNumber } from "../common/number.js";
+import { wholeNumber } from "../common/flag-values.js";
 import { expandHome } from "../common/paths.js";
 import { listed } from "../common/text.js";
 import { AGENT_SETTINGS, type NamedSetting, SESSION_SETTINGS } from "../conditions/condition.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { formatResults, type OutputOptions } from "../evaluate/format/output.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { watchLogs } from "../evaluate/watch.js";
-import type { Sources } from "./sources.js";
+import type { Sources } from "./inputs.js";
 import { complain, print, say, warn } from "./terminal.js";
 
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
-import { wholeNumber } from "../common/number.js";
+import { wholeNumber } from "../common/flag-values.js";
 import { STOP_SIGNALS } from "../common/signals.js";
 import { AGENT_SETTINGS, type Flags, resolveCondition } from "../conditions/condition.js";
 import { addWorkerFlags, collect, kindsOf } from "./setting-flags.js";

@@ -1,6 +1,5 @@
 import * as v from "valibot";
-import { choose } from "../common/choice.js";
-import { decimalNumber, wholeNumber } from "../common/number.js";
+import { choose, decimalNumber, wholeNumber } from "../common/flag-values.js";
 import type { World } from "../worlds/game.js";
 import type { NamedText } from "./prompt-file.js";
 

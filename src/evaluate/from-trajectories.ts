@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { choose } from "../common/choice.js";
 import { atLine, InputError } from "../common/errors.js";
+import { choose } from "../common/flag-values.js";
 import { isObject, type JsonObject } from "../common/json.js";
 import { readRecords } from "../common/records.js";
 import { checkShape } from "../common/shape.js";
@@ -11,8 +11,8 @@ import { budgetField, idField, nameField, wholeNumberField } from "../suite/fiel
 import { mapHash } from "../suite/identity.js";
 import type { Suite } from "../suite/read-suite.js";
 import { Board } from "../worlds/board.js";
-import { budgetFor } from "../worlds/budget.js";
 import type { WorldName } from "../worlds/game.js";
+import { budgetFor } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
 import { WORLD_NAMES, WORLDS } from "../worlds/registry.js";
 import type { Evaluation, ScoredEpisode } from "./row.js";

@@ -1,6 +1,6 @@
 import { scoreBaseline } from "../agents/baselines/driver.js";
 import { Board } from "../worlds/board.js";
-import { budgetFor } from "../worlds/budget.js";
+import { budgetFor } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
 import { WORLDS } from "../worlds/registry.js";
 import type { PlannedArm } from "./plan.js";

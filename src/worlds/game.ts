@@ -1,6 +1,6 @@
 import { type Board, NO_SIGHTINGS } from "./board.js";
 import type { Knowledge } from "./knowledge.js";
-import type { Point } from "./map.js";
+import { countOpenCells, type ForageMap, type Point } from "./map.js";
 import { NO_NAMES, type Sighting } from "./task-knowledge.js";
 
 export type Status = "open" | "success" | "budget_exhausted" | "gave_up";
@@ -148,4 +148,13 @@ export function actionOf(world: World, word: unknown): number {
 /** The words of the actions in a bit set. */
 export function wordsOf(world: World, actions: number): string[] {
   return world.actions.filter((_, action) => actions & (1 << action));
+}
+
+// In binary, 1.15 × 100 falls just short of 115, and would round down a whole step.
+const ROUNDING_SLACK = 1e-9;
+
+/** The steps that an episode allows: the map's own budget unless a factor is given. */
+export function budgetFor(map: ForageMap, world: World, factor: number | null = null): number {
+  const steps = factor === null ? map.budget : Math.floor(factor * countOpenCells(map.rows) + ROUNDING_SLACK);
+  return steps * world.budgetMultiple;
 }

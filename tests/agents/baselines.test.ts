@@ -6,7 +6,7 @@ import { poolRates } from "../../src/metric/score.js";
 import { parseMap } from "../../src/suite/parse-map.js";
 import { loadSuite } from "../../src/suite/read-suite.js";
 import { Board } from "../../src/worlds/board.js";
-import { budgetFor } from "../../src/worlds/budget.js";
+import { budgetFor } from "../../src/worlds/game.js";
 import { GRID } from "../../src/worlds/grid/grid.js";
 import { VOXEL } from "../../src/worlds/voxel/voxel.js";
 import { runFolder } from "../run/support.js";

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { shippedSuiteText } from "../../src/suite/generate/shipped.js";
+import { shippedSuiteText } from "../../scripts/suites/shipped.js";
 import { mapHash } from "../../src/suite/identity.js";
 import { loadSuite, SHIPPED_SUITES } from "../../src/suite/read-suite.js";
 import { profileKey } from "../../src/suite/select.js";

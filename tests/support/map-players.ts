@@ -1,7 +1,7 @@
 import { Referee } from "../../src/metric/referee.js";
 import { Board } from "../../src/worlds/board.js";
-import { budgetFor } from "../../src/worlds/budget.js";
 import type { World } from "../../src/worlds/game.js";
+import { budgetFor } from "../../src/worlds/game.js";
 import { GRID } from "../../src/worlds/grid/grid.js";
 import { DX, DY } from "../../src/worlds/grid/grid-knowledge.js";
 import { type Knowledge, NOWHERE } from "../../src/worlds/knowledge.js";

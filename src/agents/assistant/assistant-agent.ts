@@ -1,5 +1,5 @@
-import { choose } from "../../common/choice.js";
 import { InputError } from "../../common/errors.js";
+import { choose } from "../../common/flag-values.js";
 import { quote } from "../../common/text.js";
 import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
 import type { Agent } from "../agent.js";

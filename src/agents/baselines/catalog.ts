@@ -1,5 +1,5 @@
 import { InputError } from "../../common/errors.js";
-import { decimalNumber, wholeNumber } from "../../common/number.js";
+import { decimalNumber, wholeNumber } from "../../common/flag-values.js";
 import { didYouMean, listed, quote } from "../../common/text.js";
 import type { Random } from "../../suite/generate/random.js";
 import type { WorldName } from "../../worlds/game.js";

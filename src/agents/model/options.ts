@@ -1,5 +1,5 @@
-import { choose } from "../../common/choice.js";
 import { InputError } from "../../common/errors.js";
+import { choose } from "../../common/flag-values.js";
 import { quote } from "../../common/text.js";
 import type { AgentOptions } from "../../conditions/condition.js";
 

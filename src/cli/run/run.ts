@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { choose } from "../../common/choice.js";
 import { InputError, JobError } from "../../common/errors.js";
-import { wholeNumber } from "../../common/number.js";
+import { choose, wholeNumber } from "../../common/flag-values.js";
 import { STDOUT } from "../../common/paths.js";
 import { counted } from "../../common/text.js";
 import { AGENT_SETTINGS } from "../../conditions/condition.js";

@@ -1,7 +1,7 @@
 import { InputError } from "../../common/errors.js";
 import { groupBy } from "../../common/group-by.js";
 import { counted, listed, quote } from "../../common/text.js";
-import { budgetFor } from "../../worlds/budget.js";
+import { budgetFor } from "../../worlds/game.js";
 import { GRID } from "../../worlds/grid/grid.js";
 import { countOpenCells } from "../../worlds/map.js";
 import { settingText } from "../format/conditions.js";

@@ -4,7 +4,7 @@ import { digest } from "../../common/digest.js";
 import type { JsonObject } from "../../common/json.js";
 import { PRODUCT_VERSION, packagePath } from "../../common/package.js";
 import { byText } from "../../common/text.js";
-import { budgetFor } from "../../worlds/budget.js";
+import { budgetFor } from "../../worlds/game.js";
 import { GRID } from "../../worlds/grid/grid.js";
 import type { ForageMap } from "../../worlds/map.js";
 import type { Row, ScoredEpisode } from "../row.js";

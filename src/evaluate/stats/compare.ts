@@ -1,7 +1,6 @@
-import { choose } from "../../common/choice.js";
 import { InputError } from "../../common/errors.js";
+import { choose, decimalNumber } from "../../common/flag-values.js";
 import { groupBy } from "../../common/group-by.js";
-import { decimalNumber } from "../../common/number.js";
 import { quote } from "../../common/text.js";
 import type { Subject, Tally } from "../row.js";
 import { byFigure, countedRows, FIGURES, type Figure } from "./figures.js";

@@ -1,6 +1,6 @@
-import { choose } from "../../common/choice.js";
 import { digest } from "../../common/digest.js";
 import { InputError } from "../../common/errors.js";
+import { choose } from "../../common/flag-values.js";
 import { isObject } from "../../common/json.js";
 import { didYouMean, listed, quote } from "../../common/text.js";
 import type { ForageMap } from "../../worlds/map.js";

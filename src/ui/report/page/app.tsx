@@ -5,11 +5,9 @@ import { thousands } from "../../../evaluate/format/wording.js";
 import { CompareView } from "./compare-view.js";
 import { EpisodesView } from "./episodes-view.js";
 import { ReplayView } from "./replay/replay-view.js";
-import { Demands } from "./results/demands.js";
+import { Demands, Fits, Tokens } from "./results/charts.js";
 import { Differences } from "./results/differences.js";
-import { Fits } from "./results/fits.js";
 import { Leaderboard } from "./results/leaderboard.js";
-import { Tokens } from "./results/tokens.js";
 import { linkTo, type Route, useRoute, type View } from "./route.js";
 import { loadReport, ReportContext, useReport } from "./store.js";
 

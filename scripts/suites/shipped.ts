@@ -1,10 +1,10 @@
-import type { ForageMap } from "../../worlds/map.js";
-import { RECIPES } from "../themes/recipes.js";
-import { TECH_TREES } from "../themes/tech-trees.js";
-import type { Theme } from "../themes/theme.js";
-import { themedMap } from "../themes/theme.js";
-import { generateMap, generateSuite } from "./generate-map.js";
-import type { ExplorationLevel, TaskLevel } from "./levels.js";
+import { generateMap, generateSuite } from "../../src/suite/generate/generate-map.js";
+import type { ExplorationLevel, TaskLevel } from "../../src/suite/generate/levels.js";
+import type { ForageMap } from "../../src/worlds/map.js";
+import { RECIPES } from "./recipes.js";
+import { TECH_TREES } from "./tech-trees.js";
+import type { Theme } from "./theme.js";
+import { themedMap } from "./theme.js";
 
 /** Marks each shipped map, so that it can be kept out of training data and looked for in a model. */
 const CANARY = "FORAGE-CANARY:070dd366-a0e2-4d45-b954-2bf70dde8824";

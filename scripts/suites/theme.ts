@@ -1,6 +1,6 @@
-import type { ForageMap, Needs } from "../../worlds/map.js";
-import { buildMap } from "../generate/build-map.js";
-import { type ExplorationLevel, GRAPH_SHAPES, TASK_LEVELS } from "../generate/levels.js";
+import { buildMap } from "../../src/suite/generate/build-map.js";
+import { type ExplorationLevel, GRAPH_SHAPES, TASK_LEVELS } from "../../src/suite/generate/levels.js";
+import type { ForageMap, Needs } from "../../src/worlds/map.js";
 
 /** A task graph whose names mean something. A task comes after its prerequisites, and the goal comes last. */
 export type Theme = Readonly<Record<string, Needs>>;

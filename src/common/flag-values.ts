@@ -1,5 +1,5 @@
 import { InputError } from "./errors.js";
-import { quote } from "./text.js";
+import { didYouMean, listed, quote } from "./text.js";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 
@@ -22,5 +22,19 @@ export function decimalNumber(what: string, given: string, least: number, most: 
   if (value >= least && value <= most) return value;
   throw new InputError(
     `${what} cannot be ${quote(given)}. Use a number from ${least} to ${most}, with a point for a fraction.`,
+  );
+}
+
+/** Reads one of a few words, in any letter case. `what` names the flag or key in the error. */
+export function choose<Choice extends string>(
+  what: string,
+  given: string,
+  choices: readonly Choice[],
+): Choice {
+  const word = given.trim().toLowerCase();
+  const choice = choices.find((candidate) => candidate === word);
+  if (choice !== undefined) return choice;
+  throw new InputError(
+    `${what} cannot be ${quote(given)}.${didYouMean(word, choices)} Use ${listed(choices, "or")}.`,
   );
 }
