@@ -4,14 +4,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { packagePath } from "../src/common/package.js";
 
-// The worked example of docs/metric.md: G is found before A, which it needs.
+// The worked example of docs/metric.md: the goal is found before the task that it needs.
 const MAP = {
   format: "forage-map/1",
   id: "a return trip",
   rows: ["......", ".#.#.#", ".#.#.#", "##...#"],
   start: [0, 1],
-  goal: "G",
-  tasks: { G: { at: [2, 2], needs: [["A"]] }, A: { at: [5, 3] } },
+  goal: "Gate",
+  tasks: { Gate: { at: [2, 2], needs: [["Key"]] }, Key: { at: [5, 3] } },
 };
 const TRAJECTORY = { id: "example", map_id: MAP.id, agent: "An agent", actions: "UURLRRDURRRLDULLD" };
 

@@ -62,7 +62,7 @@ export function renderSvg(replay: Replay, at = replay.end): string {
   pen.text([MARGIN, 54], headline, { colour: "ink", bold: true, room });
   const part = describeArea(scene, area);
   let top =
-    drawParagraph(pen, [MARGIN, 54 + LINE / 2], room, part ? `${detail} Shown: ${part}.` : detail) + 12;
+    drawParagraph(pen, [MARGIN, 54 + LINE / 2], room, part ? `${detail} Shown: ${part}.` : detail) + 24;
   const picture = trace.pictureAt(moment.steps);
   if (picture) {
     pen.paste([MARGIN, top], picture);

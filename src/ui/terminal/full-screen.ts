@@ -26,7 +26,10 @@ export interface FullScreenProgram {
 /** Runs a program on the whole terminal, and puts the terminal back however it ends. */
 export async function runFullScreen(program: FullScreenProgram): Promise<void> {
   const { stdin, stdout } = process;
-  const { promise: ended, end, fail } = ending();
+  let [end, fail] = [(): void => {}, (_error: unknown): void => {}];
+  const ended = new Promise<void>((resolve, reject) => {
+    [end, fail] = [resolve, reject];
+  });
   let isOver = false;
   let drawing: NodeJS.Immediate | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -104,12 +107,4 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
     process.off("exit", leave);
     stdin.pause();
   }
-}
-
-function ending(): { promise: Promise<void>; end(): void; fail(error: unknown): void } {
-  let [end, fail] = [(): void => {}, (_error: unknown): void => {}];
-  const promise = new Promise<void>((resolve, reject) => {
-    [end, fail] = [resolve, reject];
-  });
-  return { promise, end, fail };
 }

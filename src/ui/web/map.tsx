@@ -132,7 +132,8 @@ function Terrain({ scene, area: { left, top, columns, rows } }: { scene: Scene; 
 
 /** On a task it grows, to show around it. */
 export function Agent({ position: [x, y], heading, isOnTask }: Pose & { isOnTask: boolean }): VNode {
-  const outline = heading === undefined ? "M0-.27a.27 .27 0 1 0 .001 0z" : "M0-.42 .32 .3 0 .14-.32 .3Z";
+  const pointer = isOnTask ? "M0-.42 .19-.19a.27 .27 0 1 1-.38 0z" : "M0-.42 .32 .3 0 .14-.32 .3Z";
+  const outline = heading === undefined ? "M0-.27a.27 .27 0 1 0 .001 0z" : pointer;
   return (
     <g transform={`translate(${x} ${-y}) rotate(${(heading ?? 0) * 90}) scale(${isOnTask ? 1.75 : 1})`}>
       <path class="agent" d={outline} />
@@ -148,7 +149,7 @@ export function TaskSign({ mark, state }: Pick<SceneTask, "mark" | "state">): VN
       <text
         class="task-text"
         font-size={mark === GOAL_MARK ? 28 : 19 - 2 * mark.length}
-        y={mark === GOAL_MARK ? 5 : 0}
+        y={mark === GOAL_MARK ? 4 : 0}
       >
         {mark}
       </text>

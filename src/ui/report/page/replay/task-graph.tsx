@@ -34,7 +34,9 @@ interface GraphLayout {
 const SMALLEST_SCALE = 0.7;
 
 /** It is laid out once, so it serves one episode. */
-export function TaskGraph({ scene: { tasks, goal } }: { scene: Scene }): VNode {
+export function TaskGraph({ scene }: { scene: Scene }): VNode {
+  // Not in order of discovery, so that two episodes on one map get the same layout.
+  const tasks = scene.tasks.toSorted((a, b) => a.at[0] - b.at[0] || a.at[1] - b.at[1]);
   const { width, height, nodes, joints, links, lacksLinks } = useMemo(() => layOut(tasks), []);
   const active = new Set(tasks.filter(({ state }) => state === "active").map(({ name }) => name));
   return (
@@ -69,7 +71,7 @@ export function TaskGraph({ scene: { tasks, goal } }: { scene: Scene }): VNode {
                   `${name}: ${TASK_STATES[state].word}, ${describeNeeds(needs) || "needs nothing"}.`,
                 )}
               </title>
-              <TaskBox state={state} isGoal={name === goal} width={across} height={NODE_HEIGHT} />
+              <TaskBox state={state} isGoal={name === scene.goal} width={across} height={NODE_HEIGHT} />
               <text class="task-text" font-size="12">
                 {label}
               </text>
