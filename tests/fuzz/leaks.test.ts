@@ -25,6 +25,15 @@ const anyQuery = fc.oneof(
   soupOf("cell", "task", "map", " ", ",", "1", "T", '"'),
 );
 
+/** Asks after every cell of any map and its rim, which random queries would take long to do. */
+const SWEEP = [-1, 2, 5].map((left) => [
+  "probe_batch",
+  {
+    episode: "s.1",
+    queries: Array.from({ length: 24 }, (_, at) => `cell ${left + (at % 3)},${Math.floor(at / 3) - 1}`),
+  },
+]);
+
 /** At most 60 steps, so that no budget runs out: that it has is something observed. */
 function anyCalls(moves) {
   const episode = fc.constantFrom("s.1", "s.1", "s.1", "s.1", undefined, undefined, undefined, "s.2");
@@ -44,7 +53,12 @@ function anyCalls(moves) {
   );
   return fc
     .array(anyCall, { maxLength: 20, size: "max" })
-    .map((calls) => [["request_next_batch", {}], ...calls, ["request_next_batch", { give_up: true }]]);
+    .map((calls) => [
+      ["request_next_batch", {}],
+      ...calls,
+      ...SWEEP,
+      ["request_next_batch", { give_up: true }],
+    ]);
 }
 
 /** `plant` changes each reply on its way, knowing the map. */

@@ -1,10 +1,10 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Channel } from "../../src/run/queue/channel.js";
 import { QueueServer } from "../../src/run/queue/queue-server.js";
-import { evaluateRows, forage, startForage } from "../support/cli.js";
+import { evaluateRows, forage, ROOT, startForage } from "../support/cli.js";
 import { CONNECT, FAKE_COMMAND, WIN } from "../support/fake-program.js";
 import { everythingIn, fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
 import { eventually } from "../support/http.js";
@@ -264,14 +264,21 @@ test("a queue that cannot be used is a clear error that keeps the password to it
 });
 
 test("a run without --queue loads neither BullMQ nor its client", async () => {
-  const spy = scratchFile(
-    "spy.cjs",
-    'process.on("exit", () => console.error("loaded:", Object.keys(require.cache).some((path) => /bullmq|ioredis/.test(path))));',
-  );
-  const env = { NODE_OPTIONS: `--require ${JSON.stringify(spy)}` };
+  // Both are bundled, so they are known by a name that each has in its code. V8's coverage lists the loaded files.
+  const names = ["moveToActive", "enableOfflineQueue"];
+  async function namesLoadedBy(args) {
+    const dir = scratchDir();
+    await forage(args, { env: { NODE_V8_COVERAGE: dir } });
+    const scripts = readdirSync(dir).flatMap(
+      (name) => JSON.parse(readFileSync(join(dir, name), "utf8")).result,
+    );
+    const code = scripts.flatMap(({ url }) =>
+      url.startsWith("file:") ? readFileSync(new URL(url), "utf8") : [],
+    );
+    return names.filter((name) => code.some((text) => text.includes(name)));
+  }
   const run = ["run", "--agent", "baseline:random_walk", "--limit", "1", "--out", scratchDir()];
-  expect((await forage(run, { env })).stderr).toMatch("loaded: false");
-  expect((await forage([...run, "--queue", "redis://127.0.0.1", "--dry-run"], { env })).stderr).toMatch(
-    "loaded: true",
-  );
+  expect(await namesLoadedBy(run)).toEqual([]);
+  expect(await namesLoadedBy([...run, "--queue", "redis://127.0.0.1", "--dry-run"])).toContain(names[1]);
+  expect(everythingIn(join(ROOT, "dist")).includes(names[0])).toBe(true);
 });

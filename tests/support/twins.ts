@@ -63,7 +63,8 @@ export function twinOf(map, actions, { world = "grid", seed = 0 } = {}) {
     const hidden = { at: elsewhere(), needs: below(2) ? [needs] : needs.map((need) => [need]) };
     return [isNamed(name) ? name : `other ${name}`, hidden];
   });
-  if (unsearched.length > 0) tasks.push(["EXTRA", { at: elsewhere() }]);
+  const extras = unsearched.length === 0 ? [] : ["EXTRA", "X1", "X2", "X3", "X4"].slice(0, 1 + below(5));
+  for (const name of extras) tasks.push([name, { at: elsewhere() }]);
 
   return {
     id: "twin",
