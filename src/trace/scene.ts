@@ -169,9 +169,9 @@ export function tasksOnMap(scene: Scene): Map<string, SceneTask> {
 }
 
 /** "needs A and B, or C". Empty if nothing is needed. */
-export function describeNeeds(needs: Needs): string {
+export function describeNeeds(needs: Needs, joined = (group: string[]) => listed(group, "and")): string {
   if (needs.length === 0 || needs.some((group) => group.length === 0)) return "";
-  return `needs ${needs.map((group) => listed(group, "and")).join(", or ")}`;
+  return `needs ${needs.map(joined).join(", or ")}`;
 }
 
 /** "ready", or "waiting: needs Key". */

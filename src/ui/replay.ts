@@ -160,7 +160,8 @@ export function listTasks(
   const { tasks } = scene;
   const marks = new Map(tasks.map(({ name, mark }) => [name, mark]));
   const shown = (tasks.length <= lines ? tasks : tasksByUrgency(scene).slice(0, lines - 1)).map((task) => {
-    const needs = describeNeeds(task.needs.map((group) => group.map((name) => marks.get(name)!)));
+    const inMarks = task.needs.map((group) => group.map((name) => marks.get(name)!));
+    const needs = describeNeeds(inMarks, (group) => group.join("+"));
     return {
       task,
       label: task.mark === GOAL_MARK ? `goal: ${task.name}` : task.name,
