@@ -4,6 +4,7 @@ import type { JsonObject } from "../common/json.js";
 import { CLI_PATH } from "../common/package.js";
 import type { LoggedEnding } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
+import { type Mark, provenanceIn } from "../log/marks.js";
 import type { HeaderRecord, Usage } from "../log/records.js";
 import { replyTo } from "../mcp/call-tool.js";
 import type { Connection } from "../mcp/connection.js";
@@ -79,6 +80,15 @@ export class EpisodeContext {
 
   note(note: JsonObject): void {
     this.session.annotate({ type: "note", episode: this.episode.number, note });
+  }
+
+  mark(mark: Mark, detail?: string): void {
+    this.session.mark(this.episode, mark, detail);
+  }
+
+  /** Logs that this model has answered, unless it has before. */
+  noteModel(model: string): void {
+    if (!provenanceIn(this.episode.notes).models?.includes(model)) this.note({ models: [model] });
   }
 
   end(ending: LoggedEnding): void {

@@ -5,6 +5,7 @@ import { byText } from "../common/text.js";
 import { NotALogError } from "../log/check-record.js";
 import { endingOfAttempt, PLAYED_OUT } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
+import { provenanceIn } from "../log/marks.js";
 import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import type { HeaderRecord } from "../log/records.js";
@@ -83,6 +84,7 @@ function scoreEpisode(
     condition,
     ...episode.score(),
     ...episode.usage,
+    ...provenanceIn(episode.notes),
   };
   if (header.file_names) row.file_names = header.file_names;
   const ending = run ? endingOfAttempt(episode, header) : episode.ending;

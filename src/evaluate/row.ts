@@ -3,6 +3,7 @@ import { InputError } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
+import type { Provenance } from "../log/marks.js";
 import type { Usage } from "../log/records.js";
 import type { Playthrough } from "../metric/playthrough.js";
 import type { Score } from "../metric/score.js";
@@ -10,7 +11,7 @@ import { wholeNumberField } from "../suite/fields.js";
 import type { ForageMap, Profile } from "../worlds/map.js";
 
 /** One episode's result, as `--format jsonl` prints it. */
-export interface Row extends Score, Usage {
+export interface Row extends Score, Usage, Provenance {
   id: string;
   map_id: string;
   /** The map's content, by which results pair up. */
@@ -23,6 +24,8 @@ export interface Row extends Score, Usage {
   condition: JsonObject;
   /** The name of the file behind each setting that is a digest of one. Like `suite`, only a label. */
   file_names?: Record<string, string>;
+  /** Of the generator that drew a `fresh` map. */
+  generator_version?: number;
   /** Why a runner ended it as the agent's failure. */
   failure?: string;
   /** Set when the agent used a tool that was not allowed. It then counts as a failure. */
@@ -42,6 +45,10 @@ export const TALLY_FIELDS = [
   "map_hash",
   "replicate",
   "fault",
+  "models",
+  "agent_version",
+  "generator_version",
+  "marks",
   "success",
   "steps",
   "action_budget",

@@ -5,6 +5,7 @@ import { byText } from "../common/text.js";
 import type { Condition } from "../conditions/condition.js";
 import { dealMap, type Episode } from "../log/episode.js";
 import { factsOf, type History } from "../log/history.js";
+import { type Mark, provenanceIn } from "../log/marks.js";
 import type {
   CallRecord,
   EndRecord,
@@ -92,6 +93,12 @@ export class Session {
     const record = { ...annotation, time: new Date().toISOString() };
     this.write([record]);
     this.history.episodes[record.episode - 1]!.annotate(record);
+  }
+
+  /** Logs a mark, unless the episode has it. */
+  mark(episode: Episode, mark: Mark, detail?: string): void {
+    if (provenanceIn(episode.notes).marks?.includes(mark)) return;
+    this.annotate({ type: "note", episode: episode.number, note: { mark, detail } });
   }
 
   /** Ends the open episodes if asked to, then hands out maps until `count` are open. */
