@@ -19,7 +19,9 @@ const REASONS = {
   output_limit: { blame: "agent", isLimit: true },
   timeout: { blame: "agent", isLimit: true },
   max_calls: { blame: "agent", isLimit: true },
+  turn_limit: { blame: "agent", isLimit: true },
   no_action: { blame: "agent" },
+  malformed_call: { blame: "agent" },
   stopped_early: { blame: "agent" },
   tainted: { blame: "agent" },
 
@@ -27,8 +29,13 @@ const REASONS = {
   server_error: { blame: "provider" },
   connection: { blame: "provider" },
   provider_error: { blame: "provider" },
+  content_filter: { blame: "provider" },
+  /** A request was refused for a cause that forage cannot name. */
+  refused: { blame: "provider" },
 
   no_server: { blame: "machine" },
+  /** An assistant kept forage's tools from its model. */
+  no_tools: { blame: "machine" },
   crashed: { blame: "machine" },
   worker_lost: { blame: "machine" },
   interrupted: { blame: "machine" },

@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/agent.js";
+import { awakeMs } from "../agents/awake-clock.js";
 import { EpisodeContext } from "../agents/episode-context.js";
 import { type AgentSpec, createAgent } from "../agents/registry.js";
 import type { Condition } from "../conditions/condition.js";
@@ -77,11 +78,11 @@ async function playOpenEpisode(
   context: EpisodeContext,
   signal: AbortSignal,
 ): Promise<LoggedEnding> {
-  const started = performance.now();
+  const started = awakeMs();
   const close = (ending: LoggedEnding): LoggedEnding => {
     // A baseline's rows are the same in every run, so they hold no time.
     if (job.agent.kind !== "baseline")
-      context.spend({ wall_seconds: Math.round(performance.now() - started) / 1000 });
+      context.spend({ wall_seconds: Math.round(awakeMs() - started) / 1000 });
     context.end(ending);
     return ending;
   };
