@@ -17,6 +17,8 @@ const AGENTS = { careful: "frontier_revisit", sloppy: "noisy:0.3:0.3" };
 for (const [label, baseline] of Object.entries(AGENTS)) await playSuite(label, baseline);
 console.log();
 forage("evaluate", FOLDER);
+console.log();
+forage("diagnose", FOLDER);
 const report = resolve(join(FOLDER, "report.html"));
 forage("report", FOLDER, "--out", report);
 console.log(`\nOpen ${report} to watch every move.`);

@@ -4,6 +4,7 @@ export const COMMANDS: Commands = {
   serve: () => import("./serve.js"),
   play: () => import("./play.js"),
   evaluate: () => import("./evaluate.js"),
+  diagnose: () => import("./diagnose.js"),
   compare: () => import("./compare.js"),
   report: () => import("./report.js"),
   replay: () => import("./replay.js"),

@@ -2,11 +2,12 @@ import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { choose } from "../common/flag-values.js";
 import { counted } from "../common/text.js";
+import { type Measures, measuresOf } from "../evaluate/diagnose/measures.js";
 import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/format/compare-text.js";
 import { jsonLines } from "../evaluate/format/output.js";
 import type { Evaluation, Row } from "../evaluate/row.js";
 import { parseSource, pickGroup } from "../evaluate/selectors.js";
-import { compareGroups, parseMargins, regressionsOf } from "../evaluate/stats/compare.js";
+import { compareGroups, compareSteps, parseMargins, regressionsOf } from "../evaluate/stats/compare.js";
 import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
@@ -45,17 +46,20 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
   const format = choose("--format", flags.format, FORMATS);
   const margins = parseMargins(flags.failOn ?? []);
   const read = new Map<string, Evaluation>();
-  const groupOf = async (given: string): Promise<Row[]> => {
+  const groupOf = async (given: string): Promise<(Row & Measures)[]> => {
     const source = parseSource(given);
     if (!read.has(source.path)) {
       read.set(source.path, await scoreInputs([source.path], flags));
       reportProblems(read.get(source.path)!);
     }
-    return pickGroup(source, read.get(source.path)!.episodes).map(({ row }) => row);
+    return pickGroup(source, read.get(source.path)!.episodes).map(({ row, play }) => ({
+      ...row,
+      ...measuresOf(play(), row),
+    }));
   };
   const [a, b] = [await groupOf(givenA), await groupOf(givenB)];
-  const comparison = compareGroups(a, b);
-  if (!comparison) {
+  const figures = compareGroups(a, b);
+  if (!figures) {
     const cutShort = [a, b].findIndex((rows) => rows.every((row) => row.fault !== undefined));
     if (cutShort >= 0) {
       throw new InputError(
@@ -68,6 +72,7 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
     );
   }
 
+  const comparison = { ...figures, ...compareSteps(a, b) };
   const regressions = regressionsOf(comparison, margins);
   for (const { figure } of margins) {
     if (comparison[figure].interval === null) warn(`--fail-on cannot judge ${figure}: it is N/A for A or B.`);

@@ -1,19 +1,11 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
 import { choose } from "../common/flag-values.js";
 import { DEMANDS } from "../evaluate/demands.js";
 import { FORMATS, formatResults, type OutputOptions } from "../evaluate/format/output.js";
-import type { Evaluation } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
-import {
-  addTrajectoryFlags,
-  adviceOnNoEpisodes,
-  scoreSources,
-  sourcesOf,
-  type TrajectoryFlags,
-} from "./inputs.js";
-import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
+import { addTrajectoryFlags, PATHS_HELP, scoreGiven, sourcesOf, type TrajectoryFlags } from "./inputs.js";
+import { addExamples, print, warn } from "./terminal.js";
 
 interface EvaluateFlags extends TrajectoryFlags {
   format: string;
@@ -25,10 +17,7 @@ interface EvaluateFlags extends TrajectoryFlags {
 export function define(command: Command): void {
   command
     .description("Score logs, or trajectories that were recorded elsewhere.")
-    .argument(
-      "[paths...]",
-      "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups",
-    )
+    .argument("[paths...]", PATHS_HELP)
     .option("--format <name>", "table, json, jsonl or csv", "table")
     .option("--steps", "add a verdict for each step; a table lists each error and its reason")
     .option("--by <demand>", "split each group by exploration, exploitation or tasks; takes a comma list")
@@ -50,17 +39,12 @@ async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
   }
   if (flags.maps !== undefined && flags.watch)
     throw new InputError("--watch follows logs. Leave it out with --maps.");
-  const isBare = given.length === 0 && flags.maps === undefined;
-  const sources = await sourcesOf(isBare ? [defaultLogDir()] : given);
-  const { paths } = sources;
-  if (flags.watch) return (await import("./watch.js")).watch(sources, output);
+  if (flags.watch)
+    return (await import("./watch.js")).watch(
+      await sourcesOf(given.length > 0 ? given : [defaultLogDir()]),
+      output,
+    );
 
-  let evaluation: Evaluation = { episodes: [], errors: [], warnings: [] };
-  if (!isBare || existsSync(paths[0]!)) evaluation = await scoreSources(sources, flags);
-  reportProblems(evaluation);
-  if (evaluation.episodes.length === 0 && evaluation.errors.length === 0) {
-    say(`There are no episodes in ${paths.join(", ")} yet. ${adviceOnNoEpisodes("evaluate", isBare)}`);
-  }
-  if (evaluation.episodes.length > 0 || output.format === "json")
-    await print(await formatResults(evaluation.episodes, output));
+  const episodes = await scoreGiven("evaluate", given, flags);
+  if (episodes.length > 0 || output.format === "json") await print(await formatResults(episodes, output));
 }

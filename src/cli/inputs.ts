@@ -6,7 +6,9 @@ import { readLines } from "../common/lines.js";
 import { STDOUT } from "../common/paths.js";
 import { settingValue } from "../conditions/condition.js";
 import type { Evaluation, ScoredEpisode } from "../evaluate/row.js";
+import { defaultLogDir } from "../log/location.js";
 import { loadSuite } from "../suite/read-suite.js";
+import { reportProblems, say } from "./terminal.js";
 
 /** A log, or the record of a run, names its format at its start. */
 const IRREPLACEABLE = /"format":\s*"forage-(log|run)\//;
@@ -121,11 +123,30 @@ export async function sourcesOf(given: string[]): Promise<Sources> {
   return { paths, pick: (episodes) => pickFromSources(sources, episodes) };
 }
 
-export async function scoreSources({ paths, pick }: Sources, flags: TrajectoryFlags): Promise<Evaluation> {
+async function scoreSources({ paths, pick }: Sources, flags: TrajectoryFlags): Promise<Evaluation> {
   const evaluation = await scoreInputs(paths, flags);
   const { episodes, misses } = pick(evaluation.episodes);
   if (misses.length > 0) throw new InputError([...evaluation.errors, ...misses].join("\n"));
   return { ...evaluation, episodes };
+}
+
+export const PATHS_HELP =
+  "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups";
+
+/** The episodes that a command's arguments name, or else those of the log folder. It tells of any problem. */
+export async function scoreGiven(
+  command: string,
+  given: string[],
+  flags: TrajectoryFlags,
+): Promise<ScoredEpisode[]> {
+  const isBare = given.length === 0 && flags.maps === undefined;
+  const sources = await sourcesOf(isBare ? [defaultLogDir()] : given);
+  let evaluation: Evaluation = { episodes: [], errors: [], warnings: [] };
+  if (!isBare || existsSync(sources.paths[0]!)) evaluation = await scoreSources(sources, flags);
+  reportProblems(evaluation);
+  if (evaluation.episodes.length === 0 && evaluation.errors.length === 0)
+    say(`There are no episodes in ${sources.paths.join(", ")} yet. ${adviceOnNoEpisodes(command, isBare)}`);
+  return evaluation.episodes;
 }
 
 /** What to do when `command` has found no episodes. `isBare` is for one that was given no path. */

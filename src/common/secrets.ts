@@ -100,6 +100,11 @@ export function hideFields(fields: JsonObject): { shown: JsonObject; secrets: st
   return { shown, secrets };
 }
 
+/** Whether `hideFields` took a secret out of a value. */
+export function holdsHidden(value: unknown): boolean {
+  return JSON.stringify(value).includes(JSON.stringify(HIDDEN));
+}
+
 /** A copy of a JSON value with each string changed. `change` is also given the keys that lead to it. */
 export function mapStrings(
   value: unknown,

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { quote as quoteForPosix } from "shlex";
 import { InputError } from "../common/errors.js";
+import { forShell } from "../common/shell.js";
 import { byText, didYouMean, listed, quote } from "../common/text.js";
 import { findLogs } from "./find-logs.js";
 import { namesOf, settingsOf, settingText } from "./format/conditions.js";
@@ -122,11 +122,6 @@ function asList(selectors: readonly string[]): string {
   const shown = selectors.slice(0, MOST_SUGGESTIONS).map((selector) => `\n  ${forShell(selector)}`);
   const more = selectors.length - shown.length;
   return shown.join("") + (more > 0 ? `\n  and ${more} more` : "");
-}
-
-function forShell(word: string): string {
-  if (process.platform !== "win32") return quoteForPosix(word);
-  return /^[\w@:=./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
 }
 
 /**

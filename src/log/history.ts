@@ -77,6 +77,10 @@ export class History {
       }
       const facts = factsOf(game, episode.step(action));
       requireSame(step, facts, game.steps);
+      if (index > 0 && facts.invalid) {
+        episode.sentAt ??= new Map();
+        episode.sentAt.set(game.steps, game.steps - 1 - index);
+      }
     }
     episode.moved(call.by);
   }

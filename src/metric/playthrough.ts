@@ -10,6 +10,8 @@ import type { Verdict } from "./verdict.js";
  */
 export class Playthrough {
   readonly actions: number[] = [];
+  /** For each invalid step that was not the first of its call: how many steps were played when that was sent. */
+  sentAt?: Map<number, number>;
   private live: Referee | undefined;
   private final: { score: Score; status: Status } | undefined;
 

@@ -12,6 +12,7 @@ import { AGENT_KINDS } from "../conditions/setting.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { WORDING_VERSION } from "../session/wording.js";
 import { objectField, wholeNumberField } from "../suite/fields.js";
+import { keepFiles, serverOf, serverSchema } from "./arm-inputs.js";
 import type { PlannedArm } from "./plan.js";
 
 const RUN_FORMAT = "forage-run/1";
@@ -27,6 +28,7 @@ const armSchema = v.looseObject({
   maps: wholeNumberField(1),
   repeats: wholeNumberField(1),
   versions: objectField(),
+  server: v.optional(serverSchema),
 });
 const manifestSchema = v.object({ arms: v.array(armSchema) });
 
@@ -61,8 +63,9 @@ export async function writeManifest(
   const arms = new Map(recorded.map((arm) => [arm.id, arm]));
   for (const arm of planned) {
     const before = arms.get(arm.id);
-    if (!before || before.maps * before.repeats < arm.maps.length * arm.repeats)
-      arms.set(arm.id, recordOf(arm));
+    const isLarger = !before || before.maps * before.repeats < arm.maps.length * arm.repeats;
+    arms.set(arm.id, { ...(isLarger ? recordOf(arm) : before), server: serverOf(arm.flags) });
+    await keepFiles(folder, arm.flags);
   }
   const manifest = { format: RUN_FORMAT, arms: [...arms.values()] };
   await writeWhole(join(folder, FILE_NAME), [`${JSON.stringify(manifest, null, 2)}\n`]);

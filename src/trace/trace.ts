@@ -3,7 +3,7 @@ import type { Playthrough } from "../metric/playthrough.js";
 import { STATES, type State, stateOf } from "../metric/targets.js";
 import { reasonFor } from "../metric/verdict.js";
 import { type Frame, type Game, type Outcome, UNKNOWN_ACTION, type World, wordsOf } from "../worlds/game.js";
-import { pointKey } from "../worlds/knowledge.js";
+import { type Knowledge, pointKey } from "../worlds/knowledge.js";
 import type { Point } from "../worlds/map.js";
 import { type Observation, observe } from "../worlds/observation.js";
 import { addTruth, type Pose, type Scene, sceneOf, type Truth, truthOf } from "./scene.js";
@@ -97,8 +97,12 @@ export class Trace {
     return CHARGES[this.walk().states[step - 1]!];
   }
 
+  ruleAt(step: number): Rule | undefined {
+    return this.walk().rules[step - 1];
+  }
+
   isErrorAt(step: number): boolean {
-    const rule = this.walk().rules[step - 1];
+    const rule = this.ruleAt(step);
     return rule !== undefined && isError(rule);
   }
 
@@ -118,6 +122,11 @@ export class Trace {
       reason: reasonFor(rule, state, { understood: action !== UNKNOWN_ACTION, activated }),
       acceptable: this.acceptable.get(step) ?? [],
     };
+  }
+
+  /** It holds only until the trace is asked about another step. */
+  knowledgeAt(steps: number): Knowledge {
+    return this.cursorAt(steps).game.knowledge;
   }
 
   /** What the agent knew after so many steps. */

@@ -15,6 +15,18 @@ export interface KnownTask extends Sighting {
 
 export const NO_NAMES: readonly string[] = Object.freeze([]);
 
+function isMet(needs: Needs, active: ReadonlySet<string>): boolean {
+  return needs.length === 0 || needs.some((group) => group.every((name) => active.has(name)));
+}
+
+/** What is active once each of `tasks` that can be has been activated. It is `before` itself if none can. */
+export function activated(tasks: readonly KnownTask[], before: ReadonlySet<string>): ReadonlySet<string> {
+  const ready = tasks.filter(({ name, needs }) => !before.has(name) && isMet(needs, before));
+  return ready.length === 0
+    ? before
+    : activated(tasks, new Set([...before, ...ready.map(({ name }) => name)]));
+}
+
 /** What an agent knows of the task graph. */
 export class TaskKnowledge {
   /** In order of discovery. */
@@ -36,8 +48,9 @@ export class TaskKnowledge {
     return this.readyByCell.size > 0 && this.readyByCell.has(cell);
   }
 
-  isMet(needs: Needs): boolean {
-    return needs.length === 0 || needs.some((group) => group.every((name) => this.active.has(name)));
+  /** Whether the tasks found can activate the goal among themselves. */
+  suffice(): boolean {
+    return this.found.has(this.goal) && activated([...this.found.values()], this.active).has(this.goal);
   }
 
   discover({ name, needs, unlocks }: Sighting, cell: number): void {
@@ -69,7 +82,7 @@ export class TaskKnowledge {
   }
 
   private promote(task: KnownTask | undefined): void {
-    if (task?.state !== "waiting" || !this.isMet(task.needs)) return;
+    if (task?.state !== "waiting" || !isMet(task.needs, this.active)) return;
     task.state = "ready";
     const neighbours = this.readyByCell.get(task.cell);
     if (neighbours) neighbours.push(task);

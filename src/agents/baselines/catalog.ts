@@ -4,6 +4,7 @@ import { didYouMean, listed, quote } from "../../common/text.js";
 import type { Random } from "../../suite/generate/random.js";
 import type { WorldName } from "../../worlds/game.js";
 import { balancedUtility, dependencyGreedy, randomRevisit } from "./committing.js";
+import { goalIgnored, noisy, notReady, slipping, straightLine, unreadable } from "./flawed.js";
 import { goalRevisit } from "./goal-revisit.js";
 import { onlinePlanner, sweepThenExploit } from "./planner.js";
 import type { Baseline, Policy } from "./policy.js";
@@ -19,6 +20,16 @@ interface Entry {
 
 const plain = (start: Baseline["start"]): Entry => ({ make: () => ({ start }) });
 const seeded = (start: Baseline["start"]): Entry => ({ make: () => ({ start, isSeeded: true }) });
+const byChance = (name: string, start: (random: Random, chance: number) => Policy): [string, Entry] => [
+  name,
+  {
+    parameters: ["P"],
+    make(p) {
+      const chance = decimalNumber(`P in baseline:${name}:P`, p, 0, 1);
+      return { start: (random) => start(random, chance), isSeeded: chance > 0 };
+    },
+  },
+];
 
 const CATALOG = new Map<string, Entry>([
   ["random_walk", seeded((random) => (knowledge) => random.pick(legalActions(knowledge)))],
@@ -54,6 +65,22 @@ const CATALOG = new Map<string, Entry>([
       make: (n) => ({ start: () => frontierRevisit, span: wholeNumber("N in baseline:forgetful:N", n, 1) }),
     },
   ],
+  ["straight_line", { ...plain(() => straightLine), gridOnly: "it has no rule for when to turn" }],
+  ["not_ready", plain(notReady)],
+  ["goal_ignored", plain(() => goalIgnored)],
+  byChance("slip", slipping),
+  byChance("unreadable", unreadable),
+  [
+    "blind_batch",
+    {
+      parameters: ["N"],
+      gridOnly: "a batch there stops at anything new",
+      make: (n) => ({
+        start: () => frontierRevisit,
+        stride: wholeNumber("N in baseline:blind_batch:N", n, 1, 256),
+      }),
+    },
+  ],
 ]);
 
 /** The names of those that take no parameter. */
@@ -83,14 +110,4 @@ export function findBaseline(text: string, world: WorldName): Baseline {
 
 function usageOf(name: string): string {
   return [name, ...(CATALOG.get(name)!.parameters ?? [])].join(":");
-}
-
-/** `frontier_revisit`, but a blunder takes any other action than the one it meant, even into a wall. */
-function noisy(random: Random, exploring: number, exploiting: number): Policy {
-  return (knowledge) => {
-    const meant = frontierRevisit(knowledge);
-    if (!random.chance(knowledge.tasks.readyByCell.size > 0 ? exploiting : exploring)) return meant;
-    const actionCount = knowledge.topology.reverse.length;
-    return (meant + random.between(1, actionCount - 1)) % actionCount;
-  };
 }

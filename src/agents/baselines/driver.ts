@@ -9,17 +9,31 @@ import type { Baseline, Policy } from "./policy.js";
 
 /** A baseline in one episode. The same key and observations always give the same actions. */
 export class BaselineDriver {
+  /** How many more times it will repeat its last action, unless a wall or a discovery stops it. */
+  repeatsAhead = 0;
+  private lastAction = 0;
+  private readonly stride: number;
   private readonly policy: Policy;
   private readonly memory: GridMemory;
 
-  constructor({ start, span }: Baseline, goal: string, key: Key) {
+  constructor({ start, span, stride = 1 }: Baseline, goal: string, key: Key) {
+    this.stride = stride;
     this.policy = start(new Random(["baseline", ...key]));
     this.memory = new GridMemory(goal, span);
   }
 
   /** A baseline cannot read pictures, so in the voxel world it is given `seen`: what they have shown. */
   act(observation: Observation, seen?: Pick<Game, "knowledge">): number {
-    return this.policy(observation.position ? this.memory.takeIn(observation) : seen!.knowledge);
+    const knowledge = observation.position ? this.memory.takeIn(observation) : seen!.knowledge;
+    if (this.repeatsAhead > 0 && !observation.invalid && !observation.discovered) this.repeatsAhead -= 1;
+    else {
+      const { next, here, isFrontier, topology } = knowledge;
+      this.lastAction = this.policy(knowledge);
+      const entersNew =
+        this.stride > 1 && isFrontier[next[here * topology.reverse.length + this.lastAction]!];
+      this.repeatsAhead = entersNew ? this.stride - 1 : 0;
+    }
+    return this.lastAction;
   }
 }
 

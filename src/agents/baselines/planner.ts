@@ -1,5 +1,5 @@
 import type { Knowledge } from "../../worlds/knowledge.js";
-import type { KnownTask } from "../../worlds/task-knowledge.js";
+import { activated, type KnownTask } from "../../worlds/task-knowledge.js";
 import type { Policy } from "./policy.js";
 import { forEachMove, frontierRevisit, towardsFrontier } from "./routes.js";
 
@@ -12,8 +12,8 @@ export function onlinePlanner(): Policy {
   let searchedWith = "";
   let activeAtSearch = 0;
   return (knowledge) => {
-    const { found, active, goal } = knowledge.tasks;
-    if (!activated([...found.values()], active).has(goal)) return frontierRevisit(knowledge);
+    const { found, active } = knowledge.tasks;
+    if (!knowledge.tasks.suffice()) return frontierRevisit(knowledge);
     const known = `${countMoves(knowledge)} ${found.size}`;
     if (known !== searchedWith || (!plan && active.size !== activeAtSearch)) {
       plan = shortestPlan(knowledge);
@@ -34,17 +34,6 @@ function countMoves(knowledge: Knowledge): number {
   for (let place = 0; place < knowledge.isFrontier.length; place++)
     forEachMove(knowledge, place, () => count++);
   return count;
-}
-
-/** What is active once each of `tasks` that can be has been activated. It is `before` itself if none can. */
-function activated(tasks: readonly KnownTask[], before: ReadonlySet<string>): ReadonlySet<string> {
-  const isMet = (group: string[]): boolean => group.every((name) => before.has(name));
-  const ready = tasks.filter(
-    ({ name, needs }) => !before.has(name) && (needs.length === 0 || needs.some(isMet)),
-  );
-  return ready.length === 0
-    ? before
-    : activated(tasks, new Set([...before, ...ready.map(({ name }) => name)]));
 }
 
 /** A set of active tasks, and the places that the search has reached with it. */

@@ -10,4 +10,6 @@ export interface Baseline {
   start(random: Random): Policy;
   /** How many of its last observations it keeps, if not all. */
   span?: number;
+  /** How many steps it goes straight on, without looking, once it enters a new cell. */
+  stride?: number;
 }

@@ -1,11 +1,19 @@
 import { byText } from "../../common/text.js";
 import { GridKnowledge } from "../../worlds/grid/grid-knowledge.js";
 import { type Knowledge, NOWHERE } from "../../worlds/knowledge.js";
+import { Search, type SearchRules } from "../../worlds/search.js";
 import type { KnownTask } from "../../worlds/task-knowledge.js";
 
-/** Left, down, up, right: the order in which the published baselines break ties. */
-const GRID_ORDER = [2, 1, 0, 3];
-const VOXEL_ORDER = [0, 1, 2];
+/**
+ * The published baselines break ties in the order left, down, up, right. Unlike the metric, they know an
+ * edge only once they have stood at one end of it.
+ */
+const ON_GRID = { order: [2, 1, 0, 3], needsVisitedEnd: true };
+const ELSEWHERE = { order: [0, 1, 2], needsVisitedEnd: false };
+
+const rulesFor = (knowledge: Knowledge): SearchRules =>
+  knowledge instanceof GridKnowledge ? ON_GRID : ELSEWHERE;
+const search = new Search();
 
 /** A shortest way from the agent to a place. */
 export interface Route {
@@ -22,12 +30,10 @@ export function forEachMove(
   visit: (to: number, action: number) => void,
 ): void {
   const { next, isFrontier } = knowledge;
-  const onGrid = knowledge instanceof GridKnowledge;
-  const order = onGrid ? GRID_ORDER : VOXEL_ORDER;
+  const { order, needsVisitedEnd } = rulesFor(knowledge);
   for (const action of order) {
     const to = next[from * order.length + action]!;
-    // Unlike the metric, the published baselines know an edge only once they have stood at one end of it.
-    if (to !== NOWHERE && !(onGrid && isFrontier[from] && isFrontier[to])) visit(to, action);
+    if (to !== NOWHERE && !(needsVisitedEnd && isFrontier[from] && isFrontier[to])) visit(to, action);
   }
 }
 
@@ -39,30 +45,23 @@ export function legalActions(knowledge: Knowledge): number[] {
 
 /** The routes to the other known places, nearest first, up to the first that is `wanted`. */
 export function findRoutes(knowledge: Knowledge, wanted?: (route: Route) => boolean): Route[] {
-  const { here, topology } = knowledge;
-  const reached = new Set([here]);
+  const rules = rulesFor(knowledge);
   const routes: Route[] = [];
-  const spreadFrom = (from: number, via?: Route): void =>
-    forEachMove(knowledge, from, (place, action) => {
-      if (reached.has(place)) return;
-      reached.add(place);
-      const cell = place >> topology.placeBits;
-      routes.push({
-        place,
-        cell,
-        distance: (via?.distance ?? 0) + 1,
-        firstAction: via?.firstAction ?? action,
-      });
+  search.from(knowledge, knowledge.here, rules);
+  for (let place = search.nth(1); place !== NOWHERE; place = search.nth(routes.length + 1)) {
+    const moves = search.firstMovesTo(place);
+    routes.push({
+      place,
+      cell: place >> knowledge.topology.placeBits,
+      distance: search.distanceTo(place),
+      firstAction: rules.order.find((action) => moves & (1 << action))!,
     });
-  spreadFrom(here);
-  for (const [index, route] of routes.entries()) {
-    if (wanted?.(route)) return routes.slice(0, index + 1);
-    spreadFrom(route.place, route);
+    if (wanted?.(routes.at(-1)!)) break;
   }
   return routes;
 }
 
-function towards(knowledge: Knowledge, wanted: (route: Route) => boolean): number | undefined {
+export function towards(knowledge: Knowledge, wanted: (route: Route) => boolean): number | undefined {
   const last = findRoutes(knowledge, wanted).at(-1);
   return last && wanted(last) ? last.firstAction : undefined;
 }

@@ -49,23 +49,24 @@ export function findEndpoint(provider: Provider, options: ModelOptions): Endpoin
   };
 }
 
-function findUrl({ hosted }: Provider, { baseUrl }: ModelOptions): URL {
+function findUrl({ hostedUrl, urlVariable }: Provider, { baseUrl }: ModelOptions): URL {
   const example = "such as http://127.0.0.1:11434/v1";
-  const text = baseUrl ?? (hosted && (process.env[hosted.urlVariable]?.trim() || hosted.url));
-  if (text === undefined) throw new InputError(`model:compatible needs --base-url, ${example}.`);
+  const text = baseUrl ?? (process.env[urlVariable]?.trim() || hostedUrl);
+  if (text === undefined)
+    throw new InputError(`model:compatible needs --base-url or ${urlVariable}, ${example}.`);
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === "http:" || url?.protocol === "https:") return url;
-  const source = baseUrl === undefined ? hosted?.urlVariable : "--base-url";
+  const source = baseUrl === undefined ? urlVariable : "--base-url";
   throw new InputError(`${source} must be a URL that starts with http:// or https://, ${example}.`);
 }
 
 function findKey(
-  { keyVariables, hosted }: Provider,
+  { keyVariables, hostedUrl }: Provider,
   { provider }: ModelOptions,
 ): { keyVariable: string; apiKey: string | undefined } {
   const keyVariable = keyVariables.find((name) => process.env[name]?.trim()) ?? keyVariables[0]!;
   const apiKey = process.env[keyVariable]?.trim() || undefined;
-  if (apiKey === undefined && hosted) {
+  if (apiKey === undefined && hostedUrl) {
     throw new InputError(`model:${provider} needs a key. Set ${listed(keyVariables, "or")}.`);
   }
   if (apiKey !== undefined && /[^ -~]/.test(apiKey)) {

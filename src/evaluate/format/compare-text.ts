@@ -1,44 +1,42 @@
-import { counted, listed, printable } from "../../common/text.js";
-import type { Comparison, Margin } from "../stats/compare.js";
+import { counted, listed } from "../../common/text.js";
+import { STEP_FIGURE_NAMES, STEP_FIGURES } from "../diagnose/causes.js";
+import type { Comparison, Margin, StepComparison } from "../stats/compare.js";
 import { FIGURES } from "../stats/figures.js";
 import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
-import { FIGURE_NAMES, percent, STANDING_WORDS, signedPoints, signedRange } from "./wording.js";
+import { codeSpan, markdownRow } from "./markdown.js";
+import { FIGURE_NAMES, percent, STANDING_WORDS, signedPoints, signedRange, stepCount } from "./wording.js";
+
+type Whole = Comparison & StepComparison;
 
 const HEADINGS = ["A", "B", "B - A", "95% interval", "verdict on B"];
 const WIDTHS = [8, 8, 9, 19, 14];
 
-export function comparisonTable(comparison: Comparison, regressions: readonly Margin[]): string {
+export function comparisonTable(comparison: Whole, regressions: readonly Margin[]): string {
   const lines = [
     ...sidesOf(comparison).flatMap(([letter, name]) => paragraph(`${letter}: ${name}`, 0, 3)),
     "",
     cellsIn(WIDTHS, HEADINGS),
     RULE,
-    ...rowsOf(comparison).map(([name, ...cells]) => labelled(name!, cellsIn(WIDTHS, cells))!),
-    RULE,
+    ...[rowsOf(comparison), stepRowsOf(comparison)].flatMap((rows) => [
+      ...rows.map(([name, ...cells]) => labelled(name!, cellsIn(WIDTHS, cells))!),
+      RULE,
+    ]),
     ...remarksOn(comparison, regressions).flatMap((remark) => paragraph(remark)),
   ];
   return `${lines.join("\n")}\n`;
 }
 
-export function comparisonMarkdown(comparison: Comparison, regressions: readonly Margin[]): string {
-  const row = (cells: readonly string[]): string => `| ${cells.join(" | ").replaceAll("<", "&lt;")} |`;
+export function comparisonMarkdown(comparison: Whole, regressions: readonly Margin[]): string {
   const lines = [
     ...sidesOf(comparison).map(([letter, name]) => `- **${letter}**: ${codeSpan(name)}`),
     "",
-    row(["Figure", ...HEADINGS]),
-    row(["---", "---:", "---:", "---:", "---:", "---"]),
-    ...rowsOf(comparison).map(row),
+    markdownRow(["Figure", ...HEADINGS]),
+    markdownRow(["---", "---:", "---:", "---:", "---:", "---"]),
+    ...[...rowsOf(comparison), ...stepRowsOf(comparison)].map(markdownRow),
     ...remarksOn(comparison, regressions).flatMap((remark) => ["", remark]),
   ];
   return `${lines.join("\n")}\n`;
-}
-
-/** Nothing in a code span is markup, as long as its fence is longer than any run of backticks inside. */
-function codeSpan(text: string): string {
-  const longest = Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length));
-  const fence = "`".repeat(longest + 1);
-  return `${fence} ${printable(text)} ${fence}`;
 }
 
 function sidesOf({ sides: { a, b } }: Comparison): [letter: string, name: string][] {
@@ -60,16 +58,41 @@ function rowsOf(comparison: Comparison): string[][] {
   });
 }
 
-function remarksOn({ maps, sides, standing }: Comparison, regressions: readonly Margin[]): string[] {
+function stepRowsOf(comparison: StepComparison): string[][] {
+  const signed = (steps: number): string => `${steps > 0 ? "+" : ""}${stepCount(steps)}`;
+  return STEP_FIGURE_NAMES.map((figure) => {
+    const { a, b, difference, interval, standing } = comparison[figure];
+    return [
+      STEP_FIGURES[figure].name,
+      stepCount(a),
+      stepCount(b),
+      difference === null ? "N/A" : signed(difference),
+      interval
+        ? `${signed(Math.floor(interval[0] * 10) / 10)} to ${signed(Math.ceil(interval[1] * 10) / 10)}`
+        : "N/A",
+      standing ? STANDING_WORDS[standing] : "N/A",
+    ];
+  });
+}
+
+function remarksOn(comparison: Whole, regressions: readonly Margin[]): string[] {
+  const { maps, sides, standing } = comparison;
   const leftOut = Object.entries(sides).flatMap(([letter, { unpaired_maps: unpaired, faults }]) => [
     ...(unpaired > 0 ? [`${counted(unpaired, "map")} that only ${letter.toUpperCase()} played`] : []),
     ...(faults > 0 ? [`${counted(faults, "episode")} of ${letter.toUpperCase()} cut short by a fault`] : []),
   ]);
   const unclear = FIGURES.filter((figure) => standing[figure] === "unclear");
   const names = unclear.map((figure) => FIGURE_NAMES[figure].toLowerCase());
-  const where = unclear.length === FIGURES.length ? "any figure" : listed(names, "or");
+  const stepsDiffer = STEP_FIGURE_NAMES.some(
+    (figure) => (comparison[figure].standing ?? "unclear") !== "unclear",
+  );
+  const where = unclear.length === FIGURES.length && !stepsDiffer ? "any figure" : listed(names, "or");
+  const { search_steps: search, excess_finish: finish } = comparison;
   return [
     `Paired on the ${counted(maps, "map")} that both played. Differences are in percentage points.`,
+    "The last three are in steps for an episode, and fewer is better. " +
+      `Search is paired on the ${counted(search.maps, "map")} where both found enough tasks to win, ` +
+      `and excess finish on the ${finish.maps} that both won.`,
     ...(leftOut.length > 0 ? [`Left out: ${listed(leftOut, "and")}.`] : []),
     ...(unclear.length > 0 ? [`The data cannot tell A and B apart on ${where}.`] : []),
     ...regressions.map(describeRegression),

@@ -57,7 +57,7 @@ export function* jsonLines(rows: Iterable<object>): Generator<string> {
   for (const row of rows) yield inert(`${JSON.stringify(row)}\n`);
 }
 
-function* jsonDocument(rows: Iterable<PrintedRow>, rest: object): Generator<string> {
+export function* jsonDocument(rows: Iterable<object>, rest: object): Generator<string> {
   let separator = "";
   yield '{"episodes":[';
   for (const row of rows) {

@@ -48,6 +48,11 @@ export function range(interval: Interval | null): string {
   return `${(Math.floor(interval[0] * 1000) / 10).toFixed(1)}–${high === 100 ? high : high.toFixed(1)}`;
 }
 
+/** A mean number of steps. */
+export function stepCount(steps: number | null): string {
+  return steps === null ? "N/A" : steps.toFixed(1);
+}
+
 /** "1,234,567" */
 export function thousands(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");

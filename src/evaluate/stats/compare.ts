@@ -2,9 +2,11 @@ import { InputError } from "../../common/errors.js";
 import { choose, decimalNumber } from "../../common/flag-values.js";
 import { groupBy } from "../../common/group-by.js";
 import { quote } from "../../common/text.js";
+import { STEP_FIGURE_NAMES, type StepFigure } from "../diagnose/causes.js";
+import { type Measures, stepFigureOf } from "../diagnose/measures.js";
 import type { Subject, Tally } from "../row.js";
-import { byFigure, countedRows, FIGURES, type Figure } from "./figures.js";
-import { type Difference, pairedDifferences } from "./intervals.js";
+import { byFigure, countedRows, FIGURES, type Figure, meanOf } from "./figures.js";
+import { type Difference, pairedDifferences, pairedMeans } from "./intervals.js";
 
 type Member = Subject & Tally;
 type Members = readonly Member[];
@@ -26,6 +28,11 @@ export interface Comparison extends Record<Figure, Difference> {
   sides: { a: Side; b: Side };
   standing: Record<Figure, Standing>;
 }
+
+type Measured = Tally & Measures;
+
+/** In steps for an episode. `maps` is how many were paired. */
+export type StepComparison = Record<StepFigure, Difference & { maps: number; standing: Standing }>;
 
 /** By how much B may be worse than A, as a share. */
 export interface Margin {
@@ -57,11 +64,24 @@ export function compareGroups(a: Members, b: Members): Comparison | undefined {
     ...differences,
     maps: shared.length,
     sides: { a: side(a, mapsA), b: side(b, mapsB) },
-    standing: byFigure((figure) => {
-      const harm = harmOf(figure, differences[figure]);
-      return harm && (harm.least > 0 ? "worse" : harm.most < 0 ? "better" : "unclear");
-    }),
+    standing: byFigure((figure) => standingOf(figure, differences[figure])),
   };
+}
+
+/** Each figure pairs the maps on which both sides have it, with a map's replicates as their mean. */
+export function compareSteps(a: readonly Measured[], b: readonly Measured[]): StepComparison {
+  const [mapsA, mapsB] = [mapsOf(a), mapsOf(b)];
+  const entries = STEP_FIGURE_NAMES.map((figure) => {
+    const meanOn = (rows: Measured[] = []): number | null =>
+      meanOf(rows.map((row) => stepFigureOf(figure, row)));
+    const pairs = [...mapsA].flatMap(([hash, rows]) => {
+      const [ofA, ofB] = [meanOn(rows), meanOn(mapsB.get(hash))];
+      return ofA === null || ofB === null ? [] : [[ofA, ofB] as const];
+    });
+    const difference = pairedMeans(pairs);
+    return [figure, { ...difference, maps: pairs.length, standing: standingOf(figure, difference) }];
+  });
+  return Object.fromEntries(entries);
 }
 
 /** Reads each `--fail-on`, which may be a comma list. */
@@ -89,14 +109,22 @@ export function regressionsOf(comparison: Comparison, margins: readonly Margin[]
   return margins.filter(({ figure, margin }) => (harmOf(figure, comparison[figure])?.least ?? 0) > margin);
 }
 
+function standingOf(figure: Figure | StepFigure, difference: Difference): Standing {
+  const harm = harmOf(figure, difference);
+  return harm && (harm.least > 0 ? "worse" : harm.most < 0 ? "better" : "unclear");
+}
+
 /** By how much B is worse. Only of success is more better. */
-function harmOf(figure: Figure, { interval }: Difference): { least: number; most: number } | null {
+function harmOf(
+  figure: Figure | StepFigure,
+  { interval }: Difference,
+): { least: number; most: number } | null {
   if (!interval) return null;
   const [low, high] = interval;
   return figure === "success" ? { least: -high, most: -low } : { least: low, most: high };
 }
 
-function mapsOf(members: Members): Map<string, Member[]> {
+function mapsOf<Item extends Tally>(members: readonly Item[]): Map<string, Item[]> {
   const maps = groupBy(countedRows(members), (row) => row.map_hash);
   return new Map(maps.map((rows) => [rows[0]!.map_hash, rows]));
 }

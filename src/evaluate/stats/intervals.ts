@@ -47,6 +47,21 @@ export function pairedDifferences(mapsA: Maps, mapsB: Maps): Record<Figure, Diff
   });
 }
 
+/** Two sides' values of one quantity on the same maps. One map gives no interval. */
+export function pairedMeans(pairs: readonly (readonly [a: number, b: number])[]): Difference {
+  const maps = pairs.length;
+  if (maps === 0) return { a: null, b: null, difference: null, interval: null };
+  const [a, b] = [0, 1].map(
+    (side) => sum(Float64Array.from(pairs, (pair) => pair[side]!)) / maps,
+  ) as Interval;
+  if (maps === 1) return { a, b, difference: b - a, interval: null };
+  const parts = Float64Array.from(pairs, ([ofA, ofB]) => ofB - ofA);
+  const [resampled] = resample([{ parts, wholes: parts.map(() => 1) }]) as [Float64Array];
+  // As if one map had differed by one more, so that agreeing so far is never taken for certainty.
+  const half = Z * Math.sqrt((covariance(resampled, resampled) + 1 / maps ** 2) * allowanceFor(maps));
+  return { a, b, difference: b - a, interval: [b - a - half, b - a + half] };
+}
+
 function wilson(share: number, trials: number): Interval {
   const pull = Z ** 2 / trials;
   const middle = (share + pull / 2) / (1 + pull);

@@ -8,7 +8,8 @@ const BOUND_FROM = 5.1;
 
 export const provider: Provider = {
   keyVariables: ["ANTHROPIC_API_KEY"],
-  hosted: { url: "https://api.anthropic.com/v1", urlVariable: "ANTHROPIC_BASE_URL" },
+  hostedUrl: "https://api.anthropic.com/v1",
+  urlVariable: "ANTHROPIC_BASE_URL",
   versionPath: "/v1",
   connect: (id, access) => createAnthropic(access).messages(id),
   dialect: ({ id, reasoning }) => ({

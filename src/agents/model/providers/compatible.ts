@@ -4,6 +4,7 @@ import type { Provider } from "./provider.js";
 
 export const provider: Provider = {
   keyVariables: ["FORAGE_API_KEY"],
+  urlVariable: "FORAGE_BASE_URL",
   connect: (id, access) =>
     wrapLanguageModel({
       model: createOpenAICompatible({ name: "compatible", ...access }).chatModel(id),

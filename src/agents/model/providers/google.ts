@@ -7,7 +7,8 @@ const LEAST_PRO_BUDGET = 128;
 
 export const provider: Provider = {
   keyVariables: ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY"],
-  hosted: { url: "https://generativelanguage.googleapis.com/v1beta", urlVariable: "GOOGLE_GEMINI_BASE_URL" },
+  hostedUrl: "https://generativelanguage.googleapis.com/v1beta",
+  urlVariable: "GOOGLE_GEMINI_BASE_URL",
   versionPath: "/v1beta",
   connect: (id, access) => createGoogleGenerativeAI(access).chat(id),
   dialect: ({ id, reasoning }) => ({

@@ -3,7 +3,8 @@ import type { Provider } from "./provider.js";
 
 export const provider: Provider = {
   keyVariables: ["OPENAI_API_KEY"],
-  hosted: { url: "https://api.openai.com/v1", urlVariable: "OPENAI_BASE_URL" },
+  hostedUrl: "https://api.openai.com/v1",
+  urlVariable: "OPENAI_BASE_URL",
   connect: (id, access) => createOpenAI(access).responses(id),
   dialect: ({ id, reasoning }) => ({
     providerOptions: {

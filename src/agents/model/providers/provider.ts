@@ -22,8 +22,10 @@ export interface Dialect {
 export interface Provider {
   /** The first that is set holds the key. */
   keyVariables: readonly string[];
-  /** Left out for a server of the user's own, which needs `--base-url` and may need no key. */
-  hosted?: { url: string; urlVariable: string };
+  /** Left out for a server of the user's own, which needs an address and may need no key. */
+  hostedUrl?: string;
+  /** Holds another address, unless `--base-url` does. */
+  urlVariable: string;
   /** For a base URL with no path, which is how the provider's own SDK takes it. */
   versionPath?: string;
   connect(id: string, access: Access): LanguageModelV3;

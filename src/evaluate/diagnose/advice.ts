@@ -1,0 +1,56 @@
+import { counted } from "../../common/text.js";
+import { percent, thousands } from "../format/wording.js";
+import { CAUSES, type Change } from "./causes.js";
+import { FEWEST_ERRORS, type Findings } from "./diagnose.js";
+
+/** Below this share of its steps, an agent's errors are not what sets it apart. */
+const HARDLY_ANY = 0.01;
+/** When a cause's own changes are all in force, this shows whether the agent can correct itself. */
+const LAST_RESORT: Change = { setting: "feedback", value: "step", words: "telling it of each error" };
+const HARD: Change = { setting: "suite", value: "hard", words: "the hard suite" };
+const ON_THE_GRID: Change = { setting: "world", value: "grid", words: "the same maps on the grid" };
+
+/** What a diagnosis comes to, and the changes that would test it, best first. */
+export interface Conclusion {
+  sentence: string;
+  changes: readonly Change[];
+}
+
+export function concludeFrom({
+  episodes,
+  steps,
+  errors,
+  causes,
+  main_cause,
+  memory_steps,
+}: Findings): Conclusion {
+  if (episodes === 0)
+    return { sentence: "No episode counts yet, so there is nothing to diagnose.", changes: [] };
+  const made = `${counted(errors, "error")} in ${thousands(steps)} step${steps === 1 ? "" : "s"}`;
+  if (errors <= steps * HARDLY_ANY) {
+    return {
+      sentence: `It makes hardly an error (${made}), so tell it from others by steps and cost.`,
+      changes: [HARD],
+    };
+  }
+  if (errors < FEWEST_ERRORS) {
+    return {
+      sentence: `With ${made}, there are too few to name a cause. That takes ${FEWEST_ERRORS}, so play more maps.`,
+      changes: [HARD],
+    };
+  }
+  if (main_cause === null) {
+    return {
+      sentence:
+        "Most of its errors have no cause that the log can tell, and causes are fitted only on the grid.",
+      changes: [ON_THE_GRID],
+    };
+  }
+  const { isFitted, meaning, changes } = CAUSES[main_cause];
+  const what = isFitted ? `look as if ${meaning}` : meaning;
+  const span = main_cause === "forgot" && memory_steps !== null ? ` (about ${memory_steps})` : "";
+  return {
+    sentence: `${percent(causes[main_cause]!)} of its errors ${what}${span}.`,
+    changes: [...changes, LAST_RESORT],
+  };
+}

@@ -1,0 +1,115 @@
+import { counted, printable } from "../../common/text.js";
+import {
+  CAUSE_NAMES,
+  CAUSES,
+  FITTED_CAUTION,
+  NOT_FITTED,
+  STAGE_NAMES,
+  STAGES,
+  STEP_FIGURES,
+} from "../diagnose/causes.js";
+import type { GroupDiagnosis } from "../diagnose/groups.js";
+import { paragraph, RULE } from "./columns.js";
+import { describeConditions } from "./conditions.js";
+import { codeBlock, codeSpan, markdownRow } from "./markdown.js";
+import { percent, stepCount, thousands } from "./wording.js";
+
+/** A cause with a smaller share of the errors is left to the JSON. */
+const LEAST_SHOWN = 0.05;
+const LABEL_WIDTH = 10;
+
+/** What is said of a group, whatever the format. */
+interface Section {
+  name: string;
+  facts: [label: string, text: string][];
+  causes: [share: string, name: string, meaning: string][];
+  advice: string;
+  command: string | null;
+}
+
+export function diagnosisTable(groups: readonly GroupDiagnosis[]): string {
+  const entry = (label: string, text: string): string[] =>
+    paragraph(text, LABEL_WIDTH).map((line, index) =>
+      index === 0 ? `  ${label}`.padEnd(LABEL_WIDTH) + line.slice(LABEL_WIDTH) : line,
+    );
+  const body = sectionsOf(groups).flatMap(({ name, facts, causes, advice, command }) => [
+    RULE,
+    ...paragraph(name, 0, 2),
+    ...facts.flatMap(([label, text]) => entry(label, text)),
+    ...causes.map(([share, cause, meaning]) => `${share.padStart(8)}  ${cause.padEnd(15)}${meaning}`),
+    ...entry("Next", advice),
+    // On one line, however long, so that it can be copied.
+    ...(command === null ? [] : [`    ${printable(command)}`]),
+  ]);
+  const { shared } = describeConditions(groups);
+  const title = shared.length > 0 ? paragraph(`Conditions: ${shared.join(", ")}`, 0, 2) : [];
+  return `${[...title, ...body, RULE, ...legendOf(groups).flatMap((line) => paragraph(line, 0, 2))].join("\n")}\n`;
+}
+
+export function diagnosisMarkdown(groups: readonly GroupDiagnosis[]): string {
+  const body = sectionsOf(groups).flatMap(({ name, facts, causes, advice, command }) => [
+    `### ${codeSpan(name)}`,
+    facts.map(([label, text]) => `- **${label}**: ${text}`).join("\n"),
+    causes.length > 0 &&
+      [["Share", "Cause", "What it means"], ["---:", "---", "---"], ...causes].map(markdownRow).join("\n"),
+    `**Next**: ${advice}`,
+    command !== null && codeBlock(command, "sh"),
+  ]);
+  const { shared } = describeConditions(groups);
+  const title = shared.length > 0 && `Conditions: ${codeSpan(shared.join(", "))}`;
+  return `${[title, ...body, ...legendOf(groups)].filter(Boolean).join("\n\n")}\n`;
+}
+
+function sectionsOf(groups: readonly GroupDiagnosis[]): Section[] {
+  const { differing } = describeConditions(groups);
+  return groups.map((group, index) => {
+    const { agent, episodes, faults, causes, advice, command } = group;
+    const leftOut = faults > 0 ? `; ${faults} more cut short by a fault or a stop, and not counted` : "";
+    const shown = CAUSE_NAMES.filter((cause) => (causes[cause] ?? 0) >= LEAST_SHOWN);
+    return {
+      name: `${[agent, ...differing[index]!].join(", ")} (${counted(episodes, "episode")}${leftOut})`,
+      facts: episodes > 0 ? factsOf(group) : [],
+      causes: shown
+        .sort((a, b) => causes[b]! - causes[a]!)
+        .map((cause) => {
+          const { name, isFitted, meaning } = CAUSES[cause];
+          return [percent(causes[cause]!), name, isFitted ? `as if ${meaning}` : meaning];
+        }),
+      advice: advice.split("\n")[0]!,
+      command,
+    };
+  });
+}
+
+function factsOf({ means, stages, errors, steps, rules }: GroupDiagnosis): Section["facts"] {
+  const spent = [
+    means.search_steps !== null && `search ${stepCount(means.search_steps)}`,
+    means.finish_steps !== null &&
+      `finish ${stepCount(means.finish_steps)} (shortest ${stepCount(means.shortest_finish)})`,
+    `detours ${stepCount(means.detour_steps)}`,
+  ];
+  const failed = STAGE_NAMES.filter((stage) => stages[stage] > 0).map(
+    (stage) => `${stages[stage]} ${STAGES[stage].meaning}`,
+  );
+  const byRule = Object.entries(rules)
+    .filter(([, count]) => count > 0)
+    .map(([rule, count]) => `${thousands(count)} ${rule.replace("_", " ")}`);
+  return [
+    ["Steps", spent.filter(Boolean).join(", ")],
+    ["Failed", failed.join("; ") || "none"],
+    [
+      "Errors",
+      errors === 0 ? "none" : `${thousands(errors)} in ${thousands(steps)} steps: ${byRule.join(", ")}`,
+    ],
+  ];
+}
+
+function legendOf(groups: readonly GroupDiagnosis[]): string[] {
+  const played = groups.filter(({ episodes }) => episodes > 0);
+  return [
+    `Steps are exact, and means for an episode. Search: ${STEP_FIGURES.search_steps.meaning}. ` +
+      `Finish: the rest of a win. Detours: ${STEP_FIGURES.detour_steps.meaning}.`,
+    ...(played.some(({ fitted }) => fitted) ? [FITTED_CAUTION] : []),
+    ...(played.some(({ fitted }) => !fitted) ? [NOT_FITTED] : []),
+  ];
+}
