@@ -123,7 +123,7 @@ export async function sourcesOf(given: string[]): Promise<Sources> {
   return { paths, pick: (episodes) => pickFromSources(sources, episodes) };
 }
 
-async function scoreSources({ paths, pick }: Sources, flags: TrajectoryFlags): Promise<Evaluation> {
+export async function scoreSources({ paths, pick }: Sources, flags: TrajectoryFlags): Promise<Evaluation> {
   const evaluation = await scoreInputs(paths, flags);
   const { episodes, misses } = pick(evaluation.episodes);
   if (misses.length > 0) throw new InputError([...evaluation.errors, ...misses].join("\n"));

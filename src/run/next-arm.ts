@@ -45,7 +45,8 @@ export function createAdviser(): Adviser {
     const { sentence, changes } = concludeFrom(findings);
     const folder = origin && join(dirname(origin.path), "..");
     const arm = folder === undefined ? undefined : armOf(row, folder);
-    const untried = row.condition.player === "human" ? [] : changes.filter((change) => !isInForce(change, row));
+    const untried =
+      row.condition.player === "human" ? [] : changes.filter((change) => !isInForce(change, row));
     const [best] = untried;
     if (!best) return adviceOf([sentence]);
     const advice = [sentence, `Try ${described(best)}.`];
@@ -60,7 +61,10 @@ export function createAdviser(): Adviser {
     if (!change) return adviceOf(advice);
     const typed = typedFlagsOf(arm, row, folder!);
     if (!(await playsTheSame(typed, arm, row, load)))
-      return adviceOf([...advice, `Add ${flagOf(change)} to the run's command, which its folder cannot give whole.`]);
+      return adviceOf([
+        ...advice,
+        `Add ${flagOf(change)} to the run's command, which its folder cannot give whole.`,
+      ]);
     if (change !== best) advice.push(`The command tries ${described(change)} instead.`);
     if (!settingNamed(change.setting).readers.includes(arm.agent.kind))
       advice.push("A baseline will play just the same under it.");
@@ -151,7 +155,12 @@ async function playsTheSame(
 }
 
 /** It has no `--seed`, since a run goes on with the one that its folder holds. */
-function commandFor(arm: RecordedArm, folder: string, typed: Typed, { setting: name, value }: Change): string {
+function commandFor(
+  arm: RecordedArm,
+  folder: string,
+  typed: Typed,
+  { setting: name, value }: Change,
+): string {
   const { label, kind, name: agentName } = arm.agent;
   const agent = `${kind}:${agentName}`;
   const changed = { ...typed, [name]: value };

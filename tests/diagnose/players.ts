@@ -34,7 +34,8 @@ function recall(observations, goal, taskLore = observations) {
     if (activated) for (const name of activated) active.add(name);
   }
   const tasks = found.filter(({ name, cell }) => !active.has(name) && visited.has(cell));
-  const isReady = ({ needs }) => needs.length === 0 || needs.some((all) => all.every((name) => active.has(name)));
+  const isReady = ({ needs }) =>
+    needs.length === 0 || needs.some((all) => all.every((name) => active.has(name)));
   const here = cellOf(observations.at(-1).position);
   const cellsOf = (some) => some.map(({ cell }) => cell).filter((cell) => cell !== here);
   return {
@@ -70,8 +71,10 @@ const soundTargets = (known, style) => firstOf(known.goal, others(known, style))
 
 const crowFlies = (distance) => () => ({
   steer(known, targets, order, held) {
-    const from = (cell) => (target) => distance(...pointOf(target).map((value, axis) => value - pointOf(cell)[axis]));
-    const least = (items, sizeOf) => items.reduce((best, item) => (sizeOf(item) < sizeOf(best) ? item : best));
+    const from = (cell) => (target) =>
+      distance(...pointOf(target).map((value, axis) => value - pointOf(cell)[axis]));
+    const least = (items, sizeOf) =>
+      items.reduce((best, item) => (sizeOf(item) < sizeOf(best) ? item : best));
     const cell = held ?? least(targets, from(known.here));
     const legal = order.filter((move) => known.legal.includes(move));
     return { cell, move: least(legal, (move) => from(beside(known.here, move))(cell)) };
@@ -84,7 +87,10 @@ export const FLAWS = {
   ...Object.fromEntries(
     [8, 12, 20, 28, 40].flatMap((span) => [
       [`forgets all but ${span} steps`, { cause: "forgot", span, make: () => ({ span }) }],
-      [`forgets places after ${span} steps`, { cause: "forgot", span, make: () => ({ span, keepsTasks: true }) }],
+      [
+        `forgets places after ${span} steps`,
+        { cause: "forgot", span, make: () => ({ span, keepsTasks: true }) },
+      ],
     ]),
   ),
   "goes by city blocks": { cause: "straight_line", make: crowFlies((x, y) => Math.abs(x) + Math.abs(y)) },
@@ -111,7 +117,7 @@ export const FLAWS = {
   "now and then sets off for a waiting task": {
     cause: "not_ready",
     make(random) {
-      let lure;
+      let lure: number | undefined;
       return {
         targets(known, style) {
           if (!known.waiting.includes(lure))
@@ -128,7 +134,8 @@ export const FLAWS = {
   "sees every cell before the goal": {
     cause: "goal_ignored",
     make: () => ({
-      targets: (known, style) => (known.goal.length > 0 ? firstOf(known.frontier, known.goal) : others(known, style)),
+      targets: (known, style) =>
+        known.goal.length > 0 ? firstOf(known.frontier, known.goal) : others(known, style),
     }),
   },
   "slips one move in five": { cause: "slip", make: () => ({ slips: 0.2 }) },
@@ -138,7 +145,7 @@ export const FLAWS = {
 export function playerOf(flaw, style, slips, goal, seed) {
   const random = seedrandom(seed);
   const habits = { targets: soundTargets, slips: 0, ...flaw.make(random) };
-  let held;
+  let held: number | undefined;
   return (observations) => {
     const recent = observations.slice(-(habits.span ?? observations.length));
     const known = recall(recent, goal, habits.keepsTasks ? observations : recent);
@@ -146,7 +153,9 @@ export function playerOf(flaw, style, slips, goal, seed) {
     const order = style.order ?? draws.sort(([a], [b]) => a - b).map(([, move]) => move);
     const targets = habits.targets(known, style, observations.length);
     if (!style.commits || !targets.includes(held)) held = undefined;
-    const plan = habits.steer?.(known, targets, order, held) ?? nearest(known, held === undefined ? targets : [held], order);
+    const plan =
+      habits.steer?.(known, targets, order, held) ??
+      nearest(known, held === undefined ? targets : [held], order);
     held = plan?.cell;
     if (plan && random() >= slips + habits.slips) return plan.move;
     return known.legal[Math.floor(random() * known.legal.length)];

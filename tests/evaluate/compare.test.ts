@@ -2,8 +2,9 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseSource } from "../../src/evaluate/selectors.js";
+import { compareSteps } from "../../src/evaluate/stats/compare.js";
 import { forage } from "../support/cli.js";
-import { scratchDir, suiteFile } from "../support/files.js";
+import { scratchDir, scratchFile, suiteFile, toJsonLines } from "../support/files.js";
 import { corridors, eventfulRun, LOSE, runLogs, trajectories } from "./results.js";
 
 const compare = (...args) => forage(["compare", ...args]);
@@ -107,4 +108,62 @@ test("names stay text in markdown, and a bad margin is refused before anything i
     const { code, stderr } = await compare("nowhere", "nowhere", "--fail-on", margin);
     expect([code, stderr]).toEqual([2, expect.stringContaining("--fail-on cannot be")]);
   }
+});
+
+test("two agents that win with no error are told apart by their steps", async () => {
+  // The goal lies to the right. B first sees what is on the left, which is no error, and costs 2 to 8 steps.
+  const sizes = [1, 2, 3, 4, 1, 2, 3, 4];
+  const maps = sizes.map((left, index) => ({
+    rows: [".".repeat(left + index + 2)],
+    start: [left, 0],
+    goal: "G",
+    tasks: { G: { at: [left + index + 1, 0] } },
+  }));
+  const fileOf = (agent, detourOf) => {
+    const records = sizes.map((left, index) => {
+      const actions = detourOf(left) + "R".repeat(index + 1);
+      return { id: `${agent}${index}`, map_id: `map-${index + 1}`, agent, actions };
+    });
+    return scratchFile("moves.jsonl", toJsonLines(records));
+  };
+  const [a, b] = [fileOf("a", () => ""), fileOf("b", (left) => "L".repeat(left) + "R".repeat(left))];
+  const compare = async (format) =>
+    (await forage(["compare", a, b, "--maps", suiteFile(...maps), "--format", format])).stdout;
+  const { search_steps, excess_finish, detour_steps, exploration_error_rate } = JSON.parse(
+    await compare("json"),
+  );
+  expect(exploration_error_rate).toMatchObject({ a: 0, b: 0 });
+  expect(search_steps).toMatchObject({ a: 4.5, b: 9.5, difference: 5, maps: 8, standing: "worse" });
+  // Student's interval for these pairs is 3.0 to 7.0.
+  expect(search_steps.interval.map(Math.round)).toEqual([3, 7]);
+  expect(excess_finish).toMatchObject({ difference: 0, standing: "unclear" });
+  expect(detour_steps.interval[1]).toBeGreaterThan(0);
+  expect(await compare("table")).toMatch(/^Search steps +4\.5 +9\.5 +\+5\.0 .* worse$/m);
+  expect(await compare("markdown")).toContain("| Search steps | 4.5 | 9.5 | +5.0 |");
+});
+
+test("steps are paired only where both sides have them, and a failure has no excess finish", () => {
+  const row = (map_hash, measures) => ({
+    id: "",
+    map_id: "",
+    map_hash,
+    search_steps: 10,
+    finish_steps: 9,
+    shortest_finish: 5,
+    detour_steps: 0,
+    stage: null,
+    ...measures,
+  });
+  const a = [row("x"), row("y"), row("z")];
+  const b = [
+    row("x", { finish_steps: 11 }),
+    row("x", { finish_steps: 99, fault: "server_error" }),
+    row("y", { finish_steps: 0, stage: "unreached" }),
+    row("z", { search_steps: null, finish_steps: null, shortest_finish: null, stage: "undiscovered" }),
+  ];
+  expect(compareSteps(a, b)).toMatchObject({
+    search_steps: { maps: 2, difference: 0 },
+    excess_finish: { maps: 1, a: 4, b: 6, interval: null, standing: null },
+    detour_steps: { maps: 3 },
+  });
 });

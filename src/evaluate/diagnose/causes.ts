@@ -40,37 +40,25 @@ export const CAUSES = {
     name: "Wall",
     isFitted: false,
     meaning: "hit a wall that had been seen",
-    changes: [
-      REASONING,
-      SUMMARY,
-    ],
+    changes: [REASONING, SUMMARY],
   },
   forgot: {
     name: "Forgot",
     isFitted: true,
     meaning: "made from the last few observations alone",
-    changes: [
-      SUMMARY,
-      change("history", "all", "sending it all its turns"),
-    ],
+    changes: [SUMMARY, change("history", "all", "sending it all its turns")],
   },
   straight_line: {
     name: "Straight line",
     isFitted: true,
     meaning: "aimed as the crow flies, whatever the walls",
-    changes: [
-      REASONING,
-      change("memory", "probe", "the map probe"),
-    ],
+    changes: [REASONING, change("memory", "probe", "the map probe")],
   },
   not_ready: {
     name: "Not ready",
     isFitted: true,
     meaning: "aimed at a task whose needs were not met",
-    changes: [
-      SUMMARY,
-      change("names", "given", "meaningful task names"),
-    ],
+    changes: [SUMMARY, change("names", "given", "meaningful task names")],
   },
   goal_ignored: {
     name: "Goal ignored",
@@ -82,10 +70,7 @@ export const CAUSES = {
     name: "Slip",
     isFitted: true,
     meaning: "made at random",
-    changes: [
-      change("temperature", "0", "a lower temperature"),
-      REASONING,
-    ],
+    changes: [change("temperature", "0", "a lower temperature"), REASONING],
   },
 } as const satisfies Record<string, CauseEntry>;
 
