@@ -16,7 +16,7 @@ const PLANTED = {
   "slip:0.2": "slip",
   "unreadable:0.1": "unreadable",
   "blind_batch:4": "blind_batch",
-  "noisy:0.5:0.5": "wall",
+  "wall:0.1": "wall",
 };
 const total = (counts) => Object.values(counts).reduce((sum, count) => sum + count);
 

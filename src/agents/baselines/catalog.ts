@@ -4,7 +4,7 @@ import { didYouMean, listed, quote } from "../../common/text.js";
 import type { Random } from "../../suite/generate/random.js";
 import type { WorldName } from "../../worlds/game.js";
 import { balancedUtility, dependencyGreedy, randomRevisit } from "./committing.js";
-import { goalIgnored, noisy, notReady, slipping, straightLine, unreadable } from "./flawed.js";
+import { bumping, goalIgnored, noisy, notReady, slipping, straightLine, unreadable } from "./flawed.js";
 import { goalRevisit } from "./goal-revisit.js";
 import { onlinePlanner, sweepThenExploit } from "./planner.js";
 import type { Baseline, Policy } from "./policy.js";
@@ -69,6 +69,7 @@ const CATALOG = new Map<string, Entry>([
   ["not_ready", plain(notReady)],
   ["goal_ignored", plain(() => goalIgnored)],
   byChance("slip", slipping),
+  byChance("wall", bumping),
   byChance("unreadable", unreadable),
   [
     "blind_batch",

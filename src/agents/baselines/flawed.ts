@@ -21,6 +21,14 @@ export function slipping(random: Random, chance: number): Policy {
     random.chance(chance) ? random.pick(legalActions(knowledge)) : frontierRevisit(knowledge);
 }
 
+export function bumping(random: Random, chance: number): Policy {
+  return (knowledge) => {
+    const legal = legalActions(knowledge);
+    const blocked = [...knowledge.topology.reverse.keys()].filter((action) => !legal.includes(action));
+    return blocked.length > 0 && random.chance(chance) ? random.pick(blocked) : frontierRevisit(knowledge);
+  };
+}
+
 export function unreadable(random: Random, chance: number): Policy {
   return (knowledge) => (random.chance(chance) ? UNKNOWN_ACTION : frontierRevisit(knowledge));
 }
