@@ -69,7 +69,7 @@ const OBSERVATIONS = table(
       "when there are any",
       "new tasks as `{name, needs, unlocks}`, and newly active names",
     ],
-    ["`all_discovered`, `all_activated`", "`--preset paper`", "all such names so far"],
+    ["`all_discovered`, `all_activated`", "`--preset paper` or `leaderboard`", "all such names so far"],
     ["`memory`", "`--memory summary`", "the `summary` probe; in a batch, once beside `observations`"],
     [
       "`score`",

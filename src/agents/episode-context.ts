@@ -1,9 +1,9 @@
-import { join } from "node:path";
 import { JobError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
 import { CLI_PATH } from "../common/package.js";
 import type { LoggedEnding } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
+import { transcriptPathOf } from "../log/location.js";
 import { type Mark, provenanceIn } from "../log/marks.js";
 import type { HeaderRecord, Usage } from "../log/records.js";
 import { replyTo } from "../mcp/call-tool.js";
@@ -86,6 +86,12 @@ export class EpisodeContext {
     this.session.mark(this.episode, mark, detail);
   }
 
+  /** Under a preset, the log keeps what the agent was first told: a submission must quote it, transcript or no. */
+  notePrompt(prompt: string): void {
+    const isWanted = this.header.condition.preset && !this.episode.notes.some((note) => "prompt" in note);
+    if (isWanted) this.note({ prompt });
+  }
+
   /** Logs that this model has answered, unless it has before. */
   noteModel(model: string): void {
     if (!provenanceIn(this.episode.notes).models?.includes(model)) this.note({ models: [model] });
@@ -103,8 +109,4 @@ export class EpisodeContext {
   private get session(): Session {
     return this.connection.store.open(this.name);
   }
-}
-
-export function transcriptPathOf(logDir: string, session: string): string {
-  return join(logDir, `${session}.transcript.ndjson`);
 }

@@ -39,7 +39,7 @@ export function define(command: Command): void {
   addExamples(
     command,
     "forage export runs/first --to trajectories --out moves.jsonl",
-    "forage export runs/paper:agent=mine --to explo2 --out submission.json",
+    "forage export runs/board:agent=mine --to explo2 --out submission.json",
   );
 }
 
@@ -61,8 +61,11 @@ async function exportEpisodes(given: string, flags: ExportFlags): Promise<void> 
     );
   }
   // One submission may hold several budgets.
-  const { submission, fileName } = submissionOf(pickGroup(source, evaluation.episodes, "budget_factor"));
+  const { submission, fileName, warnings } = submissionOf(
+    pickGroup(source, evaluation.episodes, "budget_factor"),
+  );
   await writeOut(flags.out, [`${JSON.stringify(submission, null, 2)}\n`]);
+  for (const warning of warnings) warn(warning);
   say(
     `Submit it as submissions/${fileName}. First read "run.agent": only you know its source, ` +
       "its revision, and the maps that it was trained or developed on.",

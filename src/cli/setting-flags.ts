@@ -1,17 +1,18 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { InputError } from "../common/errors.js";
-import { wholeNumber } from "../common/flag-values.js";
+import { choose, wholeNumber } from "../common/flag-values.js";
 import { expandHome } from "../common/paths.js";
 import { listed } from "../common/text.js";
 import { AGENT_SETTINGS, type NamedSetting, SESSION_SETTINGS } from "../conditions/condition.js";
 import type { Given } from "../conditions/setting.js";
-import type { Selection } from "../suite/select.js";
+import { type Selection, SPLITS } from "../suite/select.js";
 
 /** The flags that pick maps, as they were typed. They are no part of a condition. */
 export interface SelectionFlags {
   limit?: string;
   map?: string[];
+  split?: string;
   seed?: string;
 }
 
@@ -28,6 +29,7 @@ export function addSettingFlags(command: Command, use: "serve" | "play" | "run")
     .optionsGroup("Picking maps:")
     .option("--limit <n>", "play only this many maps, spread evenly over the profiles")
     .option("--map <id>", "play only this map; may be repeated", collect)
+    .option("--split <name>", "of the benchmark's maps, play only train, validation or test")
     .option("--seed <seed>", "the seed of fresh maps and of random agents");
   for (const setting of isRun ? AGENT_SETTINGS : []) {
     command.optionsGroup(`For ${kindsOf(setting)}:`).addOption(optionFor(setting, true));
@@ -55,8 +57,12 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-export function selectionOf({ limit, map }: SelectionFlags): Selection {
-  return { limit: limit === undefined ? undefined : wholeNumber("--limit", limit, 1), ids: map };
+export function selectionOf({ limit, map, split }: SelectionFlags): Selection {
+  return {
+    limit: limit === undefined ? undefined : wholeNumber("--limit", limit, 1),
+    ids: map,
+    split: split === undefined ? undefined : choose("--split", split, SPLITS),
+  };
 }
 
 function optionFor(setting: NamedSetting, maySweep: boolean): Option {

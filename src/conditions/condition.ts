@@ -135,8 +135,8 @@ export function fileNamesOf(flags: Flags): Record<string, string> | undefined {
 }
 
 export function circumstancesOf(kind: AgentKind, flags: Flags, condition: Condition): Circumstances {
-  const { protocol } = agentOptions(kind, flags, condition) as { protocol?: string };
-  return { kind, world: WORLDS[condition.world], protocol };
+  const { protocol, systemPrompt } = agentOptions(kind, flags, condition) as Partial<AgentOptions<"model">>;
+  return { kind, world: WORLDS[condition.world], protocol, hasOwnRules: systemPrompt !== undefined };
 }
 
 export function isRead({ readers, unread }: Setting, circumstances: Circumstances): boolean {

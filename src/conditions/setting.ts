@@ -15,6 +15,8 @@ export interface Circumstances {
   world: World;
   /** A model's `--protocol`. */
   protocol: string | undefined;
+  /** Whether a model's `--system-prompt` replaces forage's rules. */
+  hasOwnRules: boolean;
 }
 
 /** How a setting is typed, read and checked. */

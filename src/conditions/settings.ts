@@ -27,10 +27,22 @@ const OF_ASSISTANTS = { scope: "agent", readers: ["assistant"] } as const;
 const underText = ({ protocol }: Circumstances): string | false =>
   protocol === "text" && "under --protocol text";
 
+const PAPER = { memory: "none", maxBatch: "1", protocol: "text" };
+
 /** The flags that each preset stands for. A flag that is given wins. */
-export const PRESETS = {
-  paper: { memory: "none", maxBatch: "1", protocol: "text" },
-};
+export const PRESETS = { paper: PAPER, leaderboard: { ...PAPER, timeout: "none" } };
+
+/** A timer holds no more than 2³¹ milliseconds. */
+const SECONDS = decimal("<seconds>", 0.001, 2_000_000);
+
+/** A file's text is the setting, and its name is what tables call that. */
+const PROMPT_FILE = {
+  argument: "<file>",
+  load: readPromptFile,
+  parse: (given: Given): string => (given as NamedText).text,
+  sweep: "repeat",
+  record: { as: digest },
+} as const;
 
 /**
  * Every setting of a game or an agent. `maxBatch` is the flag `--max-batch` and the key `max_batch`.
@@ -62,6 +74,7 @@ export const SETTINGS = {
     ...oneOf("<name>", ["base", "exploration", "exploitation", "balance"]),
     help: "the advice in the rules: base (default), exploration, exploitation or balance",
     default: "base",
+    unread: ({ hasOwnRules }) => hasOwnRules && "under --system-prompt",
   },
   memory: {
     ...OF_THE_RULES,
@@ -108,16 +121,17 @@ export const SETTINGS = {
   preset: {
     ...OF_THE_GAME,
     ...oneOf("<name>", Object.keys(PRESETS) as (keyof typeof PRESETS)[]),
-    help: "paper: the benchmark's protocol, with no memory, batches or calculator",
+    help: "paper: no memory, batches or calculator; leaderboard: that, with the authors' observations for a model and no timeout",
     default: null,
   },
 
   timeout: {
     ...LIMIT,
-    // A timer holds no more than 2³¹ milliseconds.
-    ...decimal("<seconds>", 0.001, 2_000_000),
-    help: "fail an episode that takes longer",
+    argument: SECONDS.argument,
+    parse: (given, flag) => (given === "none" ? Number.POSITIVE_INFINITY : SECONDS.parse(given, flag)),
+    help: "fail an episode that takes longer, or none",
     default: 3600,
+    record: { as: (seconds) => (Number.isFinite(seconds) ? seconds : null) },
   },
   maxCalls: {
     ...LIMIT,
@@ -135,7 +149,7 @@ export const SETTINGS = {
   protocol: {
     ...OF_MODELS,
     ...oneOf("<name>", ["tools", "text"]),
-    help: 'tools (default), or text (default under --preset paper): {"move":"up"} a turn',
+    help: 'tools (default), or text (default under a preset): {"move":"up"} a turn',
     default: "tools",
     sweep: "list",
   },
@@ -192,12 +206,13 @@ export const SETTINGS = {
   },
   promptFile: {
     ...OF_MODELS,
-    argument: "<file>",
-    load: readPromptFile,
-    parse: (given) => (given as NamedText).text,
+    ...PROMPT_FILE,
     help: "text to add to the system prompt, after the rules; each repeat is an arm",
-    sweep: "repeat",
-    record: { as: digest },
+  },
+  systemPrompt: {
+    ...OF_MODELS,
+    ...PROMPT_FILE,
+    help: "the whole system prompt, in place of forage's rules; each repeat is an arm",
   },
   retries: {
     ...OF_MODELS,

@@ -5,6 +5,7 @@ import { byLevel, type Demand } from "./demands.js";
 import { type GroupEndings, groupEndingsOf } from "./group-endings.js";
 import type { Row, ScoredEpisode, Subject } from "./row.js";
 import {
+  budgetOnSuccess,
   byMap,
   countedRows,
   type Figure,
@@ -22,6 +23,7 @@ export interface Group extends Subject, Figures, GroupEndings {
   /** How many count: all but those cut short by a fault. */
   episodes: number;
   maps: number;
+  budget_on_success: number | null;
   macro: MacroFigures;
   intervals: Record<Figure, Interval | null>;
 }
@@ -94,6 +96,7 @@ function summarize(members: readonly ScoredEpisode[]): Group {
     episodes: rows.length,
     maps: maps.length,
     ...pooledFigures(rows),
+    budget_on_success: budgetOnSuccess(rows),
     macro: macroFigures(rows),
     intervals: intervalsOf(maps),
     ...groupEndingsOf(members, rows),

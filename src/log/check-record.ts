@@ -25,6 +25,7 @@ const headerSchema = v.object({
     size: v.nullable(count),
     limit: v.optional(count),
     ids: v.optional(v.array(v.string())),
+    split: v.optional(v.string()),
   }),
   seed: v.string(),
   replicate: count,

@@ -32,3 +32,7 @@ export function checkSessionName(name: string): string {
 export function logPath(logDir: string, session: string): string {
   return join(logDir, `${checkSessionName(session)}.jsonl`);
 }
+
+export function transcriptPathOf(logDir: string, session: string): string {
+  return join(logDir, `${session}.transcript.ndjson`);
+}

@@ -137,7 +137,7 @@ const probeBatch = defineTool({
 const calculator = defineTool({
   name: "calculator",
   readOnly: true,
-  isOffered: ({ preset }) => preset !== "paper",
+  isOffered: ({ preset }) => !preset,
   describe: () => ({
     tool: "Work out arithmetic. Costs no step.",
     expression: `Numbers, + - * / % ^, brackets, abs min max round floor ceil sqrt. Up to ${MAX_EXPRESSION_LENGTH} characters.`,

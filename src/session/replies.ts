@@ -112,7 +112,7 @@ function show(
 ): ShownObservation {
   const { game } = episode;
   const shown: ShownObservation = observe(game, outcome);
-  if (condition.preset === "paper") {
+  if (condition.preset) {
     shown.all_discovered = [...game.knowledge.tasks.found.keys()].sort();
     shown.all_activated = [...game.knowledge.tasks.active].sort();
   }

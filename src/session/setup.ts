@@ -30,7 +30,9 @@ export function resolveSetup(flags: Flags, selection: Selection = {}, load = loa
   return { condition: { ...condition, suite: suite.hash }, suite: record, maps };
 }
 
-function freshSetup(condition: Condition, { limit, ids }: Selection): Setup {
+function freshSetup(condition: Condition, { limit, ids, split }: Selection): Setup {
+  if (split)
+    throw new InputError('--split cannot pick from "fresh". Give one of the benchmark\'s files as --suite.');
   if (ids?.length)
     throw new InputError('--map cannot pick from "fresh", whose maps are new. Use --seed and --limit.');
   if ((condition.budget_factor ?? 1) < LEAST_FRESH_FACTOR) {
@@ -71,6 +73,7 @@ function differences(header: HeaderRecord, setup: Setup): string[] {
   }
   compare("--limit", header.suite.limit, setup.suite.limit);
   compare("--map", header.suite.ids?.toSorted().join(), setup.suite.ids?.toSorted().join());
+  compare("--split", header.suite.split, setup.suite.split);
   compare("--player", header.player, setup.player);
   if (setup.seed !== undefined) compare("--seed", header.seed, setup.seed);
   if (setup.agent !== undefined) compare("--agent-name", header.agent, setup.agent);
@@ -85,6 +88,7 @@ export function mapSourceFor({ condition, suite, seed }: HeaderRecord, setup: Se
   const sameMaps =
     setup?.condition.suite === condition.suite &&
     setup.suite.limit === suite.limit &&
+    setup.suite.split === suite.split &&
     String(setup.suite.ids) === String(suite.ids);
   if (sameMaps && setup.maps) return (index) => setup.maps![index]!;
   if (condition.suite === FRESH) return (index) => freshMap(seed, index);

@@ -12,9 +12,11 @@ export const STRATEGY_SENTENCES: Record<Condition["strategy"], string> = {
   balance: "Balance exploring unseen places against going to found tasks whose needs are met.",
 };
 
-const TASK_RULES =
+const TASK_FIELDS =
   'A task\'s needs lists alternatives: [["A","B"],["C"]] means A and B, or else C; [] means nothing. ' +
-  "Its unlocks names the tasks that need it. " +
+  "Its unlocks names the tasks that need it.";
+
+const TASK_RULES =
   "A task activates only when you stand on its cell with one alternative all activated, " +
   "so a task found too early takes a return trip. " +
   "Every action costs a step from a hidden budget, and so does a move into a wall.";
@@ -26,9 +28,9 @@ export const MEMORY_RULES: Record<Condition["memory"], string[]> = {
 };
 
 /** The rules of one episode, which say nothing of how moves are sent. */
-export function episodeRulesFor({ world, strategy }: Condition): string {
+export function episodeRulesFor({ world, strategy }: Condition, taskFields = TASK_FIELDS): string {
   const aim = "Activate each episode's goal task before its steps run out.";
-  return [aim, WORLDS[world].wording.rules, TASK_RULES, STRATEGY_SENTENCES[strategy]].join(" ");
+  return [aim, WORLDS[world].wording.rules, taskFields, TASK_RULES, STRATEGY_SENTENCES[strategy]].join(" ");
 }
 
 /** All that an agent needs to play. */

@@ -1,22 +1,27 @@
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group-by.js";
-import { didYouMean, printable, quote } from "../common/text.js";
+import { didYouMean, listed, printable, quote } from "../common/text.js";
 import type { ForageMap } from "../worlds/map.js";
 import type { Suite } from "./read-suite.js";
+
+export const SPLITS = ["train", "validation", "test"] as const;
 
 /** Which maps of a suite to play. It is not a condition. */
 export interface Selection {
   limit?: number;
   ids?: string[];
+  /** Of the benchmark's own maps. */
+  split?: string;
 }
 
 /** The maps picked, in suite order. */
-export function selectMaps({ name, maps }: Suite, { limit, ids = [] }: Selection): ForageMap[] {
+export function selectMaps(suite: Suite, { limit, ids = [], split }: Selection): ForageMap[] {
+  const maps = split === undefined ? suite.maps : mapsOfSplit(suite, split);
   const known = new Set(maps.map((map) => map.id));
   const missing = ids.find((id) => !known.has(id));
   if (missing !== undefined) {
     throw new InputError(
-      `--map: the suite ${printable(name)} has no map ${quote(missing)}.${didYouMean(missing, known)} ` +
+      `--map: ${split ? `the ${split} split of ` : ""}the suite ${printable(suite.name)} has no map ${quote(missing)}.${didYouMean(missing, known)} ` +
         `Its first id is ${quote(maps[0]!.id)}.`,
     );
   }
@@ -24,6 +29,17 @@ export function selectMaps({ name, maps }: Suite, { limit, ids = [] }: Selection
   if (limit === undefined || limit >= named.length) return named;
   const picked = new Set(inSpreadOrder(named).slice(0, limit));
   return named.filter((map) => picked.has(map));
+}
+
+function mapsOfSplit({ name, maps }: Suite, split: string): ForageMap[] {
+  const picked = maps.filter(({ benchmark }) => benchmark?.split === split);
+  if (picked.length > 0) return picked;
+  const others = [...new Set(maps.flatMap(({ benchmark }) => benchmark?.split ?? []))];
+  const wayOut =
+    others.length > 0
+      ? `It has only ${listed(others.map(quote), "and")}.`
+      : "Only the benchmark's own files have splits: give one as --suite, or leave the flag out.";
+  throw new InputError(`--split: the suite ${printable(name)} has no ${split} map. ${wayOut}`);
 }
 
 export function profileKey({ profile }: { profile?: ForageMap["profile"] | null }): string {

@@ -23,6 +23,7 @@ async function follow(commands) {
   const cwd = scratchDir();
   const benchmark = { version: "v2", split: "test", episode_sha256: "0".repeat(64) };
   writeFileSync(join(cwd, "maps.jsonl.gz"), gzipSync(toJsonLines([{ ...corridors(1)[0], benchmark }])));
+  writeFileSync(join(cwd, "authors-prompt.txt"), "Find the goal.");
   const mock = await startMockModel();
   onTestFinished(() => mock.close());
   const outputs = [];

@@ -10,8 +10,16 @@ export function observationsIn(messages) {
     .filter((line) => line.startsWith("{"))
     .map((line) => JSON.parse(line))
     .flatMap((body) => body.observations?.map((seen) => ({ ...seen, memory: body.memory })) ?? [body])
+    .map((seen) => (seen.t === undefined ? seen : fromRecord(seen)))
     .filter((seen) => seen.step !== undefined);
 }
+
+/** The benchmark authors' record, in forage's words. */
+const fromRecord = ({ t, newly_discovered_prerequisites, ...record }) => ({
+  ...record,
+  step: t,
+  discovered: Object.entries(newly_discovered_prerequisites).map(([name, needs]) => ({ name, needs })),
+});
 
 /**
  * The next move, from the messages alone. On the grid it heads for the nearest ready task, or else the

@@ -1,9 +1,9 @@
 import { InputError } from "../../common/errors.js";
 import { counted, listed, quote } from "../../common/text.js";
 import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
-import { logPath } from "../../log/location.js";
+import { logPath, transcriptPathOf } from "../../log/location.js";
 import { CallCount } from "../call-count.js";
-import { type EpisodeContext, transcriptPathOf } from "../episode-context.js";
+import type { EpisodeContext } from "../episode-context.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
 import type { Exit, ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";

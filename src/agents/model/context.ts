@@ -18,6 +18,8 @@ export interface Conversation {
   goal: string;
   opening: Result;
   turns: readonly PlayedTurn[];
+  /** Whether observations are the authors' records, each of which names the goal. */
+  isRecords?: boolean;
   pictureAt(step: number): string;
 }
 
@@ -66,14 +68,16 @@ export function contextOf(conversation: Conversation, { options, dialect }: Mode
 const textPart = (text: string): LanguageModelV3TextPart => ({ type: "text", text });
 
 function firstMessage(
-  { goal, opening }: Conversation,
+  { goal, opening, isRecords }: Conversation,
   dropped: readonly PlayedTurn[],
   kept: readonly PlayedTurn[],
 ): string {
   if (dropped.length === 0) return opening.text;
+  const lastLeftOut = (dropped.flatMap(stepsOf).at(-1) ?? opening).text;
+  if (isRecords) return lastLeftOut;
   const lines = [JSON.stringify({ goal }), TURNS_LEFT_OUT];
   // After turns with no step, the model must still be able to tell where it stands.
-  if (kept.flatMap(stepsOf).length === 0) lines.push((dropped.flatMap(stepsOf).at(-1) ?? opening).text);
+  if (kept.flatMap(stepsOf).length === 0) lines.push(lastLeftOut);
   return lines.join("\n");
 }
 

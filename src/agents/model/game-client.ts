@@ -10,6 +10,8 @@ import type { ActionBatch, NextBatch, ShownObservation } from "../../session/rep
 
 import { encodePng } from "../../worlds/png.js";
 import type { EpisodeContext } from "../episode-context.js";
+import { observationRecord } from "./observation-record.js";
+import { sendsRecords } from "./prompt.js";
 import type { Result } from "./turn.js";
 
 export const OPENING_KEY = "opening";
@@ -85,13 +87,25 @@ export class GameClient {
     if (isError) return { text, error: true };
     const body = structuredContent as Body;
     const stepped = (body.observations?.at(-1) ?? body).step;
-    const result: Result = { text: edit ? JSON.stringify(edit(body)) : text };
+    const result: Result = { text: this.recordsOf(body) ?? (edit ? JSON.stringify(edit(body)) : text) };
     if (stepped !== undefined) result.moved = true;
     if (!image) return result;
     const picture = stepped ?? body.episodes![0]!.step;
     this.pictures.set(picture, image.data);
     if (this.pictures.size > PICTURES_KEPT) this.pictures.delete(this.pictures.keys().next().value!);
     return { ...result, picture };
+  }
+
+  /** The authors' record of each observation in a reply, if the condition asks for those. */
+  private recordsOf(body: Body): string | undefined {
+    if (!sendsRecords(this.context.header.condition)) return undefined;
+    const shown =
+      body.episodes ?? body.observations ?? (body.step === undefined ? [] : [body as ShownObservation]);
+    if (shown.length === 0) return undefined;
+    const { tasks } = this.context.episode.game.knowledge;
+    // A batch has one memory, which is of its last step.
+    const all = shown.with(-1, { memory: body.memory, ...shown.at(-1)! });
+    return all.map((observation) => observationRecord(observation, tasks)).join("\n");
   }
 
   /** The picture that the server sent at a step. After a resume it is drawn again from the log. */

@@ -11,7 +11,7 @@ import { contextOf } from "./context.js";
 import { GameClient, OPENING_KEY } from "./game-client.js";
 import type { Model } from "./model.js";
 import type { Protocol } from "./options.js";
-import { systemPrompt } from "./prompt.js";
+import { sendsRecords, systemPrompt } from "./prompt.js";
 import { contentFor, keyOf, playTurn, textMoveOf, textOf } from "./protocol.js";
 import { Transcript } from "./transcript.js";
 import { type PlayedTurn, type Turn, turnOf } from "./turn.js";
@@ -44,9 +44,10 @@ async function converse(
   const { options, endpoint } = model;
   const { condition } = context.header;
   const tools = options.protocol === "tools" ? await game.tools() : undefined;
-  const system = systemPrompt(condition, tools !== undefined, options.promptFile);
+  const system = systemPrompt(condition, options);
   const { goal, result: opening } = await game.opening();
   const header = endpoint.hide({ model: model.name, system, tools, opening });
+  context.notePrompt(header.system);
   const transcript = new Transcript(context.transcriptPath, options.protocol, header);
   const { turns } = transcript;
   const playPending = async (): Promise<void> =>
@@ -59,7 +60,14 @@ async function converse(
     await playPending();
   }
 
-  const conversation = { system, goal, opening, turns, pictureAt: (step: number) => game.pictureAt(step) };
+  const conversation = {
+    system,
+    goal,
+    opening,
+    turns,
+    isRecords: sendsRecords(condition),
+    pictureAt: (step: number) => game.pictureAt(step),
+  };
   const calls = new CallCount(logPath(context.logDir, context.name), options.maxCalls);
   while (context.episode.status === "open") {
     calls.catchUp();

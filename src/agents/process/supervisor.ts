@@ -7,9 +7,11 @@ import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
 import { InUseError } from "../../log/lock.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
+import { rulesFor } from "../../session/wording.js";
 import type { Limits } from "../agent.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
+import { OPENING } from "./prompt.js";
 import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
 import { type Output, outputOf, Transcript } from "./transcript.js";
 
@@ -39,6 +41,7 @@ export class Supervisor {
     private readonly limits: Limits,
     private readonly signal: AbortSignal,
   ) {
+    context.notePrompt(`${OPENING}\n\n${rulesFor(context.header.condition)}`);
     const { command, args } = context.releaseToProgram();
     this.server = { command, args: [...args, "--greeted", scratch.path("greeted")] };
     this.calls = new CallCount(logPath(context.logDir, context.name), limits.maxCalls);

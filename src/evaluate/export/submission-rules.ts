@@ -10,15 +10,15 @@ import { membersByGroup } from "../groups.js";
 import type { ScoredEpisode } from "../row.js";
 
 /** The benchmark's protocol. Trajectories recorded elsewhere state few of these. */
-const PROTOCOL = {
-  world: "grid",
-  preset: "paper",
-  memory: "none",
-  max_batch: 1,
-  names: "given",
-  feedback: "none",
+const PROTOCOL: Record<string, unknown[]> = {
+  world: ["grid"],
+  preset: ["paper", "leaderboard"],
+  memory: ["none"],
+  max_batch: [1],
+  names: ["given"],
+  feedback: ["none"],
 };
-const RUN_AGAIN = "Run the agent with --preset paper, and the benchmark's maps.jsonl.gz as --suite.";
+const RUN_AGAIN = "Run the agent with --preset leaderboard, and the benchmark's maps.jsonl.gz as --suite.";
 
 /** The budget as a multiple of the open cells. */
 export function alphaOf({ row, map }: ScoredEpisode): number {
@@ -64,11 +64,11 @@ function checkEpisode(episode: ScoredEpisode): void {
   const { row, map } = episode;
   const name = `the episode ${quote(row.id)}`;
   if (!map.benchmark) refuse(`the map ${quote(map.id)} is not one of the benchmark's. ${RUN_AGAIN}`);
-  for (const [key, value] of Object.entries(PROTOCOL)) {
-    if (!(key in row.condition) || row.condition[key] === value) continue;
+  for (const [key, allowed] of Object.entries(PROTOCOL)) {
+    if (!(key in row.condition) || allowed.includes(row.condition[key])) continue;
     const actual = settingText(row.condition[key]);
     refuse(
-      `the benchmark's protocol needs --${key.replace("_", "-")} ${value}, and ${name} has ${key}=${actual}. ${RUN_AGAIN}`,
+      `the benchmark's protocol needs --${key.replace("_", "-")} ${allowed.join(" or ")}, and ${name} has ${key}=${actual}. ${RUN_AGAIN}`,
     );
   }
   if (row.condition.allow_tools === true)

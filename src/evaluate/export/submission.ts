@@ -17,6 +17,7 @@ const PACKAGE = "forage-mcp";
 export function submissionOf(episodes: readonly ScoredEpisode[]): {
   submission: JsonObject;
   fileName: string;
+  warnings: string[];
 } {
   const slots = checkedSlots(episodes);
   const maps = [...new Map(episodes.map(({ map }) => [map.id, map])).values()].sort((a, b) =>
@@ -36,12 +37,13 @@ export function submissionOf(episodes: readonly ScoredEpisode[]): {
   const seeds = [...new Set(episodes.flatMap(({ origin }) => origin?.seed ?? []))].sort(byText);
   const method = episodes[0]!.row.agent;
   const runId = digest(results);
+  const { agent, warnings } = describeAgent(episodes);
   const run = {
     run_id: runId,
     method,
     created_at_utc: new Date().toISOString(),
     status: results.some(({ status }) => status === "not_run") ? "incomplete" : "complete",
-    agent: describeAgent(episodes),
+    agent,
     benchmark: describeEvaluator(maps[0]!.benchmark!.version),
     selection: { split: splits.size === 1 ? [...splits][0] : null, map_ids: maps.map((map) => map.id) },
     evaluation: {
@@ -54,7 +56,11 @@ export function submissionOf(episodes: readonly ScoredEpisode[]): {
     },
   };
   const slug = method.toLowerCase().match(/[a-z0-9]+/g) ?? ["agent"];
-  return { submission: { schema_version: 1, run, results }, fileName: `${[...slug, runId].join("-")}.json` };
+  return {
+    submission: { schema_version: 1, run, results },
+    fileName: `${[...slug, runId].join("-")}.json`,
+    warnings,
+  };
 }
 
 function resultOf(map: ForageMap, alpha: number, replicate: number, tries: ScoredEpisode[] = []): JsonObject {

@@ -40,6 +40,11 @@ function budgetUsed({ success, steps, action_budget }: Tally): number {
   return success ? steps / Math.max(action_budget, 1) : 1;
 }
 
+/** The leaderboard's budget column. */
+export function budgetOnSuccess(rows: readonly Tally[]): number | null {
+  return meanOf(rows.filter(({ success }) => success).map(budgetUsed));
+}
+
 /** The rows that count, in an order that their content alone decides: sums and draws depend on it. */
 export function countedRows<Item extends Tally>(rows: readonly Item[]): Item[] {
   return rows

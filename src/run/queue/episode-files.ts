@@ -1,11 +1,10 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { transcriptPathOf } from "../../agents/episode-context.js";
 import { causeOf, InputError, JobError } from "../../common/errors.js";
 import { endedLines, OWNER_ONLY } from "../../common/json-lines.js";
 import type { Episode } from "../../log/episode.js";
-import { logPath } from "../../log/location.js";
+import { logPath, transcriptPathOf } from "../../log/location.js";
 import { readLog } from "../../log/reader.js";
 import { mapHash } from "../../suite/identity.js";
 import type { Job } from "../job.js";
