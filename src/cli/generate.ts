@@ -9,6 +9,9 @@ import {
   EXPLORATION_LEVELS,
   TASK_LEVELS,
 } from "../suite/generate/levels.js";
+import type { ForageMap } from "../worlds/map.js";
+import { excludeOption, generatorOf } from "./exclude-flag.js";
+import { protectInputs } from "./inputs.js";
 import { addExamples, say, writeOut } from "./terminal.js";
 
 const MAX_MAPS = 1_000_000;
@@ -19,6 +22,7 @@ interface GenerateFlags {
   tasks?: string[];
   count: string;
   seed: string;
+  exclude?: string[];
   out?: string;
 }
 
@@ -35,16 +39,18 @@ export function define(command: Command): void {
     .description("Write a suite of new maps. Levels take comma lists, and each combination is a profile.")
     .option("--count <n>", "maps for each profile", "1")
     .option("--seed <seed>", "any number or text; the same seed gives the same maps", DEFAULT_SEED)
+    .addOption(excludeOption("draw no map that equals one of this suite's"))
     .option("--out <file>", "write here and not to stdout; a name ending in .gz is gzipped")
     .action(generate);
   addExamples(
     command,
     "forage generate --exploration high --tasks hard --count 20 --seed 7 --out mine.jsonl",
     "forage generate --exploitation low,medium,high --count 50 --out going-back.jsonl",
+    "forage generate --exploration lower --tasks easier --count 500 --exclude standard --out train.jsonl",
   );
 }
 
-async function generate({ out, ...flags }: GenerateFlags): Promise<void> {
+async function generate({ out, exclude = [], ...flags }: GenerateFlags): Promise<void> {
   const plan: SuitePlan = {
     exploration: chooseLevels("--exploration", flags.exploration, EXPLORATION_LEVELS),
     exploitation: chooseLevels("--exploitation", flags.exploitation, EXPLOITATION_LEVELS),
@@ -60,7 +66,9 @@ async function generate({ out, ...flags }: GenerateFlags): Promise<void> {
         "Ask for fewer, or write several files with different seeds.",
     );
   }
-  if (await writeOut(out, linesOf(plan)))
+  const maps = generateSuite(plan, generatorOf(exclude));
+  if (out !== undefined) protectInputs("--out", out, exclude);
+  if (await writeOut(out, linesOf(maps)))
     say(`Wrote ${counted(total, "map")} of ${counted(profiles, "profile")} to ${out}.`);
 }
 
@@ -73,6 +81,6 @@ function chooseLevels<Level extends string>(
   return [...new Set((given ?? [DEFAULT_LEVEL]).map((word) => choose(flag, word, levels)))];
 }
 
-function* linesOf(plan: SuitePlan): Generator<string> {
-  for (const map of generateSuite(plan)) yield `${JSON.stringify(map)}\n`;
+function* linesOf(maps: Iterable<ForageMap>): Generator<string> {
+  for (const map of maps) yield `${JSON.stringify(map)}\n`;
 }

@@ -17,8 +17,8 @@ const STAGES: readonly [ExplorationLevel, TaskLevel][] = [
 const MAPS_IN_A_STAGE = 3;
 
 /** The map at `index`, from 0, of a suite with no end. Maps grow by stages, and then stay at the last. */
-export function freshMap(seed: string, index: number): ForageMap {
+export function freshMap(seed: string, index: number, generate = generateMap): ForageMap {
   const [exploration, tasks] = STAGES[Math.min(Math.floor(index / MAPS_IN_A_STAGE), STAGES.length - 1)]!;
   // The prefix keeps `--seed standard` from serving a shipped map as a fresh one.
-  return generateMap({ exploration, tasks, seed: `fresh-${seed}`, index });
+  return generate({ exploration, tasks, seed: `fresh-${seed}`, index });
 }

@@ -109,12 +109,15 @@ export type SuitePlan = { [Control in keyof Levels]: readonly Levels[Control][] 
 };
 
 /** Draws the maps one at a time, a profile after another. */
-export function* generateSuite({ count, seed, ...levels }: SuitePlan): Generator<ForageMap> {
+export function* generateSuite(
+  { count, seed, ...levels }: SuitePlan,
+  generate = generateMap,
+): Generator<ForageMap> {
   for (const exploration of levels.exploration) {
     for (const exploitation of levels.exploitation) {
       for (const tasks of levels.tasks) {
         for (let index = 0; index < count; index++) {
-          yield generateMap({ exploration, exploitation, tasks, seed, index });
+          yield generate({ exploration, exploitation, tasks, seed, index });
         }
       }
     }
