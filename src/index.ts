@@ -1,9 +1,11 @@
 // Whatever is exported here must keep working in every later release.
 export {
   type LiveEpisode,
+  type LogScores,
   type MapInput,
   type PlayOptions,
   readSuite,
+  scoreLogs,
   scoreTrajectory,
   startEpisode,
 } from "./library.js";

@@ -7,6 +7,7 @@ import { CLI_PATH } from "../common/package.js";
 import { listed, quote } from "../common/text.js";
 import { defaultLogDir } from "../log/location.js";
 import { CLIENT_NAMES, CLIENTS } from "../mcp/config/clients.js";
+import { loadSuite } from "../suite/read-suite.js";
 import { addSessionFlags, type SessionFlags, setupOf } from "./session-flags.js";
 import { addSettingFlags } from "./setting-flags.js";
 import { addExamples, print, say, warn } from "./terminal.js";
@@ -36,7 +37,12 @@ async function config(given: string, typed: SessionFlags, command: Command): Pro
     throw new InputError(`--log-dir ${flags.logDir} is a file. Name a folder.`);
   }
   const { source } = setupOf(flags.logDir, flags).suite;
-  const args = [CLI_PATH, "serve", ...argumentsOf(command, { ...flags, suite: flags.suite && source })];
+  const exclude = flags.exclude?.map((suite) => loadSuite(suite).source);
+  const args = [
+    CLI_PATH,
+    "serve",
+    ...argumentsOf(command, { ...flags, exclude, suite: flags.suite && source }),
+  ];
 
   const { snippet, advice, placeholder } = CLIENTS[name];
   const replaced = args.map((argument) => placeholder?.exec(argument)?.[0]).find(Boolean);

@@ -57,6 +57,13 @@ export const SETTINGS = {
     readers: [],
     commands: ["serve"],
   },
+  trainer: {
+    ...SWITCH,
+    scope: "session",
+    help: "let a training harness pick each map, and get verdicts and rewards, through _meta",
+    readers: [],
+    commands: ["serve"],
+  },
   suite: {
     ...OF_THE_GAME,
     ...text("<name|file>"),

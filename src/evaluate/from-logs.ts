@@ -93,7 +93,8 @@ function scoreEpisode(
   const attempt = episode.notedAttempt ?? run?.attempt ?? 1;
   if (attempt > 1) row.attempt = attempt;
 
-  const planned = run ? { all: run.planned } : suite.size === null ? undefined : { each: suite.size };
+  const hasNoEnd = suite.size === null || header.condition.trainer;
+  const planned = run ? { all: run.planned } : hasNoEnd ? undefined : { each: suite.size! };
   return {
     row,
     map,
@@ -104,12 +105,13 @@ function scoreEpisode(
 }
 
 // Anyone who can open sessions can scout a map in one and play it in the next. A runner's agents cannot.
+// A trainer repeats maps on purpose, but what was trained on has been seen when it comes up in a test.
 function flagMapsSeenBefore(episodes: readonly ScoredEpisode[]): void {
   const firstMet = new Map<string, string>();
   const free = episodes.filter(({ planned }) => !planned || !("all" in planned));
   for (const { row, origin } of free.sort((a, b) => byText(a.origin!.time, b.origin!.time))) {
     const key = `${row.map_hash}${row.agent}`;
     if (!firstMet.has(key)) firstMet.set(key, origin!.session);
-    if (firstMet.get(key) !== origin!.session) row.seen_before = true;
+    if (firstMet.get(key) !== origin!.session && !row.condition.trainer) row.seen_before = true;
   }
 }

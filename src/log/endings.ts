@@ -42,6 +42,7 @@ const REASONS = {
 } as const satisfies Record<string, Meaning>;
 
 export type Reason = keyof typeof REASONS;
+export const REASON_NAMES = Object.keys(REASONS) as Reason[];
 
 /** An ending as a log holds it. Another version may have written it, so any reason goes, and `fault` decides. */
 export interface LoggedEnding {

@@ -2,15 +2,21 @@ import { InputError } from "../common/errors.js";
 import { isObject } from "../common/json.js";
 import { asText, asWordList } from "../common/repair.js";
 import { quote } from "../common/text.js";
+import { type ErrorRates, poolRates } from "../metric/score.js";
 import { actionOf, budgetFor, type Game, type Outcome, type World } from "../worlds/game.js";
 import { WORLDS } from "../worlds/registry.js";
 import { type DealtMap, dealLoggedMap, Episode } from "./episode.js";
 import type { CallRecord, Facts, HeaderRecord, LogRecord, MapRecord, StepRecord } from "./records.js";
 
+/** Over the episodes that have ended. */
+export type Totals = ErrorRates & { episodes: number; successes: number };
+
 /** A session's episodes, as its log tells them. Every fact in a record is checked by playing it again. */
 export class History {
   readonly world: World;
   readonly episodes: Episode[] = [];
+  /** How many of the suite's maps have been handed out in its order. */
+  handedOutInOrder = 0;
   private opened: Episode[] = [];
 
   constructor(readonly header: HeaderRecord) {
@@ -26,17 +32,31 @@ export class History {
     return this.opened;
   }
 
-  addEpisode(dealt: DealtMap, by: "human" | undefined): Episode {
+  get handedOut(): number {
+    return this.episodes.length;
+  }
+
+  /** By its number, from 1. */
+  episode(number: number): Episode | undefined {
+    return this.episodes[number - 1];
+  }
+
+  totals(): Totals {
+    return totalsOf(this.episodes);
+  }
+
+  addEpisode(dealt: DealtMap, by: "human" | undefined, isPicked = false): Episode {
     const budget = budgetFor(dealt.map, this.world, this.header.condition.budget_factor);
-    const episode = new Episode(this.episodes.length + 1, dealt, this.world, budget);
+    const episode = new Episode(this.handedOut + 1, dealt, this.world, budget);
     episode.openedByHand = by === "human";
     this.episodes.push(episode);
+    if (!isPicked) this.handedOutInOrder += 1;
     this.opened = [...this.open, episode];
     return episode;
   }
 
   replayMap(record: MapRecord, by: "human" | undefined): void {
-    const episode = this.addEpisode(dealLoggedMap(record), by);
+    const episode = this.addEpisode(dealLoggedMap(record), by, record.picked === true);
     if (record.episode !== episode.number) throw new InputError(`this should be episode ${episode.number}.`);
     if (record.hash !== episode.dealt.hash) throw new InputError("the map does not match its hash.");
     if (record.budget !== episode.budget) {
@@ -86,7 +106,7 @@ export class History {
   }
 
   private numbered(number: unknown): Episode {
-    const episode = typeof number === "number" ? this.episodes[number - 1] : undefined;
+    const episode = typeof number === "number" ? this.episode(number) : undefined;
     if (!episode)
       throw new InputError(`the record is about episode ${quote(number)}, which was never handed out.`);
     return episode;
@@ -97,6 +117,15 @@ export class History {
     if (!episode.isOpen) throw new InputError(`the call plays episode ${episode.number}, which had ended.`);
     return episode;
   }
+}
+
+export function totalsOf(episodes: readonly Episode[], earlier?: Totals): Totals {
+  const scores = episodes.filter(({ isOpen }) => !isOpen).map((episode) => episode.score());
+  return {
+    episodes: scores.length + (earlier?.episodes ?? 0),
+    successes: scores.filter(({ success }) => success).length + (earlier?.successes ?? 0),
+    ...poolRates(earlier ? [earlier, ...scores] : scores),
+  };
 }
 
 function requestedWords({ tool, arguments: given }: CallRecord): readonly unknown[] {

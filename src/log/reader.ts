@@ -2,7 +2,7 @@ import { InputError } from "../common/errors.js";
 import { readJsonLines } from "../common/json-lines.js";
 import { checkHeader, checkRecord, NotALogError } from "./check-record.js";
 import { History } from "./history.js";
-import type { CallRecord, MapRecord } from "./records.js";
+import type { CallRecord, HeaderRecord, MapRecord } from "./records.js";
 
 export interface ReadLog {
   /** Undefined when not even the header was written. */
@@ -14,7 +14,11 @@ export interface ReadLog {
 }
 
 /** Reads a log, and plays it again. Throws an error that names the line unless it is whole and true. */
-export function readLog(path: string, onCall?: (call: CallRecord) => void): ReadLog {
+export function readLog(
+  path: string,
+  onCall?: (call: CallRecord) => void,
+  begin = (header: HeaderRecord): History => new History(header),
+): ReadLog {
   let history: History | undefined;
   let seq = 0;
   // Maps are written together with the call that handed them out, and count only once it is there.
@@ -43,7 +47,7 @@ export function readLog(path: string, onCall?: (call: CallRecord) => void): Read
         checking = line;
         take(value, line, length);
         checking = undefined;
-      } else [history, seq] = [new History(checkHeader(value)), 1];
+      } else [history, seq] = [begin(checkHeader(value)), 1];
     },
     {
       opening: '{"seq":0,"type":"header"',

@@ -53,6 +53,8 @@ export interface MapRecord {
   map: ForageMap;
   /** Pairs of a task's name and the code that the agent saw in its place. */
   aliases?: [string, string][];
+  /** Set when a trainer picked the map, which then takes no turn in the suite's order. */
+  picked?: true;
   start: Facts;
 }
 
@@ -76,6 +78,8 @@ export interface StepRecord extends Facts {
 export interface Reply {
   body: object;
   pictures?: { episode: number; step: number }[];
+  /** For a trainer's harness, and never for its model. */
+  meta?: JsonObject;
 }
 
 export interface CallRecord {

@@ -65,7 +65,7 @@ function run(session: Session, call: Call): Reply {
 
 function resultOf(session: Session, reply: Reply): ToolResult {
   const images = (reply.pictures ?? []).map(({ episode: number, step }): ImageBlock => {
-    const episode = session.history.episodes[number - 1]!;
+    const episode = session.episode(number);
     const game = step === episode.actions.length ? episode.game : episode.gameAt(step);
     return {
       type: "image",
@@ -73,7 +73,10 @@ function resultOf(session: Session, reply: Reply): ToolResult {
       mimeType: "image/png",
     };
   });
-  return { content: [{ type: "text", text: JSON.stringify(reply.body) }, ...images] };
+  return {
+    content: [{ type: "text", text: JSON.stringify(reply.body) }, ...images],
+    ...(reply.meta && { _meta: reply.meta }),
+  };
 }
 
 export function refusalOf(text: string): ToolResult {

@@ -14,6 +14,7 @@ import { callTool } from "./call-tool.js";
 import { type Connection, listedCondition } from "./connection.js";
 import { offerPrompts } from "./prompts.js";
 import { toolsOffered } from "./tools.js";
+import { connectionFor, describeTrainer } from "./trainer.js";
 
 /** Under this name in a call's `_meta`, a key makes repeating the call safe. */
 export const CALL_KEY = "forage/call";
@@ -34,7 +35,10 @@ export function createServer(connection: Connection): Server {
   server.setRequestHandler("tools/list", () => {
     const condition = listedCondition(connection);
     const tools = toolsOffered(condition).map((tool) => tool.listing(condition));
-    return { tools: (view?.listTools(tools) ?? tools) as never[] };
+    return {
+      tools: (view?.listTools(tools) ?? tools) as never[],
+      ...(connection.condition.trainer && { _meta: describeTrainer(connection) }),
+    };
   });
   offerPrompts(server, connection, clientOf);
   view?.offerPage(server);
@@ -46,14 +50,16 @@ export function createServer(connection: Connection): Server {
     if (typeof params?.name !== "string") {
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'tools/call needs the tool\'s "name".');
     }
-    return (view?.callTool ?? callTool)(connection, callOf(params.name, params), clientOf(context));
+    const call = callOf(params.name, params);
+    return (view?.callTool ?? callTool)(connectionFor(connection, call), call, clientOf(context));
   };
   return server;
 }
 
 function callOf(tool: string, params: JsonObject): Call {
-  const given = isObject(params._meta) ? params._meta[CALL_KEY] : undefined;
-  if (given == null || given === "" || !isShallow(given)) return { tool, arguments: params.arguments };
+  const meta = isObject(params._meta) ? params._meta : undefined;
+  const given = meta?.[CALL_KEY];
+  if (given == null || given === "" || !isShallow(given)) return { tool, arguments: params.arguments, meta };
   const key = typeof given === "string" && given.length <= LONGEST_KEY ? given : digest(given);
-  return { tool, arguments: params.arguments, key };
+  return { tool, arguments: params.arguments, meta, key };
 }

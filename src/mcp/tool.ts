@@ -23,6 +23,7 @@ export type ToolResult = {
   content: [{ type: "text"; text: string }, ...ImageBlock[]];
   structuredContent?: object;
   isError?: true;
+  _meta?: JsonObject;
 };
 
 export interface Tool {

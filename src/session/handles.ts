@@ -27,12 +27,16 @@ export function unknownEpisode(handle: string): InputError {
 
 /** The episode that a call means: the one it names, or else the only one that is open. */
 export function findEpisode(session: Session, handle: string | undefined): Episode {
-  const { episodes, open } = session.history;
+  const { history } = session;
   if (handle !== undefined) {
-    const episode = episodes[parseHandle(handle).number - 1];
-    if (!episode) throw unknownEpisode(handle);
-    return episode;
+    const { number } = parseHandle(handle);
+    const episode = history.episode(number);
+    if (episode) return episode;
+    throw number >= 1 && number <= history.handedOut
+      ? hasEnded(`${session.name}.${number}`)
+      : unknownEpisode(handle);
   }
+  const { open } = history;
   if (open.length === 1) return open[0]!;
   if (open.length === 0)
     throw new InputError("No episode is open. No step was spent. Call request_next_batch for one.");
@@ -45,8 +49,11 @@ export function findEpisode(session: Session, handle: string | undefined): Episo
 export function findOpenEpisode(session: Session, handle: string | undefined): Episode {
   const episode = findEpisode(session, handle);
   if (episode.isOpen) return episode;
-  const how = episode.status === "open" ? "" : ` (${episode.status})`;
-  throw new InputError(
-    `The episode "${session.handleOf(episode)}" has ended${how}. No step was spent. Call request_next_batch for the next.`,
+  throw hasEnded(session.handleOf(episode), episode.status === "open" ? "" : ` (${episode.status})`);
+}
+
+function hasEnded(handle: string, how = ""): InputError {
+  return new InputError(
+    `The episode "${handle}" has ended${how}. No step was spent. Call request_next_batch for the next.`,
   );
 }

@@ -1,4 +1,5 @@
 import type { Episode } from "../log/episode.js";
+import type { Totals } from "../log/history.js";
 import type { Reply } from "../log/records.js";
 import { type ErrorRates, poolRates } from "../metric/score.js";
 import type { Verdict } from "../metric/verdict.js";
@@ -23,8 +24,7 @@ export interface NextBatch {
   rules: string;
   episodes: (ShownObservation & { episode: string; goal: string })[];
   remaining: number | null;
-  /** Over the episodes that have ended. */
-  totals?: ErrorRates & { episodes: number; successes: number };
+  totals?: Totals;
 }
 
 export interface ActionBatch {
@@ -36,7 +36,7 @@ export interface ActionBatch {
 
 export function nextBatchReply(session: Session, count: number, giveUp: boolean): Reply {
   session.topUp(count, giveUp);
-  const { open, episodes } = session.history;
+  const { open } = session.history;
   const body: NextBatch = {
     session: session.name,
     rules: open.length > 0 ? rulesFor(session.condition) : SUITE_DONE,
@@ -48,11 +48,7 @@ export function nextBatchReply(session: Session, count: number, giveUp: boolean)
     })),
     remaining: session.remaining,
   };
-  if (session.condition.feedback !== "none") {
-    const scores = episodes.filter((episode) => !episode.isOpen).map((episode) => episode.score());
-    const successes = scores.filter((score) => score.success).length;
-    body.totals = { episodes: scores.length, successes, ...poolRates(scores) };
-  }
+  if (session.condition.feedback !== "none") body.totals = session.history.totals();
   return withPictures(body, open);
 }
 

@@ -1,6 +1,6 @@
 import { digest } from "../common/digest.js";
 import { InputError } from "../common/errors.js";
-import { isObject, isShallow } from "../common/json.js";
+import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
 import type { Condition } from "../conditions/condition.js";
 import { dealMap, type Episode } from "../log/episode.js";
@@ -18,11 +18,12 @@ import type {
 import type { LogWriter } from "../log/writer.js";
 import type { Verdict } from "../metric/verdict.js";
 import type { Outcome } from "../worlds/game.js";
+import type { ForageMap } from "../worlds/map.js";
 import type { Answer, FirstAnswers } from "./first-answers.js";
 import { type MapSource, mapSourceFor, type Setup } from "./setup.js";
 
 /** A call as it arrived. */
-export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by">;
+export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by"> & { meta?: JsonObject };
 
 type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<NoteRecord, "time">;
 
@@ -31,7 +32,7 @@ type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<Not
  * to the log before they return. If either throws, memory may be ahead of the log: drop the session.
  */
 export class Session {
-  private mapAt: MapSource | undefined;
+  private source: MapSource | undefined;
   /** The call being answered, and the maps that it has handed out. */
   private turn: { call: CallRecord; maps: MapRecord[] } | undefined;
 
@@ -39,7 +40,7 @@ export class Session {
     readonly history: History,
     readonly writer: LogWriter,
     readonly answers: FirstAnswers,
-    private readonly setup: Setup | undefined,
+    protected readonly setup: Setup | undefined,
   ) {}
 
   get name(): string {
@@ -53,11 +54,16 @@ export class Session {
   /** How many maps have not been handed out. Null is without end. */
   get remaining(): number | null {
     const { size } = this.history.header.suite;
-    return size === null ? null : size - this.history.episodes.length;
+    return size === null ? null : size - this.history.handedOutInOrder;
   }
 
   handleOf(episode: Episode): string {
     return `${this.name}.${episode.number}`;
+  }
+
+  /** One that has been handed out, by its number. */
+  episode(number: number): Episode {
+    return this.history.episode(number)!;
   }
 
   /** Does a call's work and logs it, in one synchronous piece. An `InputError` from `work` is a refusal. */
@@ -92,7 +98,7 @@ export class Session {
   annotate(annotation: Annotation): void {
     const record = { ...annotation, time: new Date().toISOString() };
     this.write([record]);
-    this.history.episodes[record.episode - 1]!.annotate(record);
+    this.episode(record.episode).annotate(record);
   }
 
   /** Logs a mark, unless the episode has it. */
@@ -104,33 +110,21 @@ export class Session {
   /** Ends the open episodes if asked to, then hands out maps until `count` are open. */
   topUp(count: number, giveUp: boolean): void {
     const { history } = this;
-    const { call, maps } = this.turn!;
     const needsMaps = (): boolean => this.remaining !== 0 && history.open.length < count;
     // Reading the suite may fail, and must do so before anything has changed.
-    if (needsMaps() || (giveUp && this.remaining !== 0))
-      this.mapAt ??= mapSourceFor(history.header, this.setup);
-    if (giveUp && history.open.length > 0) {
-      call.gave_up = history.open.map((episode) => episode.number);
-      for (const episode of history.open) {
-        episode.giveUp();
-        episode.moved(call.by);
-      }
-    }
-    while (needsMaps()) {
-      const { notes: _, ...map } = this.mapAt!(history.episodes.length);
-      const aliases =
-        this.condition.names === "symbolic" ? symbolicAliases(Object.keys(map.tasks)) : undefined;
-      const { number, dealt, budget, game } = history.addEpisode(dealMap(map, aliases), call.by);
-      const start = factsOf(game, game.opening);
-      maps.push({ type: "map", episode: number, hash: dealt.hash, budget, map, aliases, start });
-    }
+    const maps = needsMaps() || (giveUp && this.remaining !== 0) ? this.maps : undefined;
+    if (giveUp) this.giveUpOpen();
+    while (needsMaps()) this.handOut(maps!.at(history.handedOutInOrder));
   }
 
-  /** Plays one action of an open episode. It is explained only when the agent is coached. */
-  step(episode: Episode, action: number): { outcome: Outcome; verdict?: Verdict } {
+  /** Plays one action of an open episode. By default it is explained only when the agent is coached. */
+  step(
+    episode: Episode,
+    action: number,
+    explain = this.condition.feedback === "step",
+  ): { outcome: Outcome; verdict?: Verdict } {
     const { call } = this.turn!;
-    const played =
-      this.condition.feedback === "step" ? episode.explainStep(action) : { outcome: episode.step(action) };
+    const played = explain ? episode.explainStep(action) : { outcome: episode.step(action) };
     episode.moved(call.by);
     call.episode = episode.number;
     call.steps ??= [];
@@ -139,6 +133,32 @@ export class Session {
       ...factsOf(episode.game, played.outcome),
     });
     return played;
+  }
+
+  protected get maps(): MapSource {
+    this.source ??= mapSourceFor(this.history.header, this.setup);
+    return this.source;
+  }
+
+  protected giveUpOpen(): void {
+    const { call } = this.turn!;
+    const { open } = this.history;
+    if (open.length > 0) call.gave_up = open.map((episode) => episode.number);
+    for (const episode of open) {
+      episode.giveUp();
+      episode.moved(call.by);
+    }
+  }
+
+  protected handOut({ notes: _, ...map }: ForageMap, isPicked = false): Episode {
+    const { call, maps } = this.turn!;
+    const aliases = this.condition.names === "symbolic" ? symbolicAliases(Object.keys(map.tasks)) : undefined;
+    const episode = this.history.addEpisode(dealMap(map, aliases), call.by, isPicked);
+    const { number, dealt, budget, game } = episode;
+    const start = factsOf(game, game.opening);
+    const picked = isPicked || undefined;
+    maps.push({ type: "map", episode: number, hash: dealt.hash, budget, map, aliases, picked, start });
+    return episode;
   }
 
   private write(records: readonly LogRecord[]): void {

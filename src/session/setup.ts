@@ -3,6 +3,7 @@ import { printable } from "../common/text.js";
 import { type Condition, type Flags, resolveCondition, SESSION_SETTINGS } from "../conditions/condition.js";
 import type { HeaderRecord } from "../log/records.js";
 import { freshMap } from "../suite/fresh.js";
+import type { generateMap } from "../suite/generate/generate-map.js";
 import { FRESH, isFresh, loadSuite } from "../suite/read-suite.js";
 import { type Selection, selectMaps } from "../suite/select.js";
 import type { ForageMap } from "../worlds/map.js";
@@ -18,6 +19,8 @@ export interface Setup
     > {
   /** The maps to hand out, in order. Without them, they are drawn from the seed. */
   maps?: readonly ForageMap[];
+  /** Draws maps in place of `generateMap`, when some are excluded. */
+  generate?: typeof generateMap;
 }
 
 /** Fills in the defaults and reads the suite. */
@@ -80,8 +83,24 @@ function differences(header: HeaderRecord, setup: Setup): string[] {
   return found;
 }
 
-/** The map that a session hands out as its nth, from 0. */
-export type MapSource = (index: number) => ForageMap;
+export interface MapSource {
+  /** The map that a session hands out as its nth, from 0. */
+  at(index: number): ForageMap;
+  named(id: string): ForageMap | undefined;
+}
+
+/** Sessions share their suite's list of maps, and so its index. */
+const indexes = new WeakMap<readonly ForageMap[], Map<string, ForageMap>>();
+
+function sourceOf(maps: readonly ForageMap[]): MapSource {
+  return {
+    at: (index) => maps[index]!,
+    named(id) {
+      if (!indexes.has(maps)) indexes.set(maps, new Map(maps.map((map) => [map.id, map])));
+      return indexes.get(maps)!.get(id);
+    },
+  };
+}
 
 /** A session's maps. One that was begun under other flags than the server's reads its own suite again. */
 export function mapSourceFor({ condition, suite, seed }: HeaderRecord, setup: Setup | undefined): MapSource {
@@ -90,8 +109,9 @@ export function mapSourceFor({ condition, suite, seed }: HeaderRecord, setup: Se
     setup.suite.limit === suite.limit &&
     setup.suite.split === suite.split &&
     String(setup.suite.ids) === String(suite.ids);
-  if (sameMaps && setup.maps) return (index) => setup.maps![index]!;
-  if (condition.suite === FRESH) return (index) => freshMap(seed, index);
+  if (sameMaps && setup.maps) return sourceOf(setup.maps);
+  if (condition.suite === FRESH)
+    return { at: (index) => freshMap(seed, index, setup?.generate), named: () => undefined };
 
   // The cause would name the suite's path and maps, which are not for an agent to learn.
   const unavailable = new InputError(
@@ -100,8 +120,7 @@ export function mapSourceFor({ condition, suite, seed }: HeaderRecord, setup: Se
   try {
     const reread = loadSuite(suite.source);
     if (reread.hash !== condition.suite) throw unavailable;
-    const maps = selectMaps(reread, suite);
-    return (index) => maps[index]!;
+    return sourceOf(selectMaps(reread, suite));
   } catch (error) {
     throw error instanceof InputError ? unavailable : error;
   }

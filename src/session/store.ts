@@ -3,17 +3,18 @@ import { causeOf, InputError, JobError } from "../common/errors.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { printable } from "../common/text.js";
 import type { Condition } from "../conditions/condition.js";
-import { History } from "../log/history.js";
 import { isSessionName, logPath } from "../log/location.js";
 import { InUseError, lock } from "../log/lock.js";
 import { type ReadLog, readLog } from "../log/reader.js";
 import { type HeaderRecord, LOG_FORMAT } from "../log/records.js";
+import { historyToServe } from "../log/rolling-history.js";
 import { LogWriter } from "../log/writer.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { FirstAnswers } from "./first-answers.js";
 import { newSessionId } from "./handles.js";
 import { Session } from "./session.js";
 import type { Setup } from "./setup.js";
+import { TrainerSession } from "./trainer.js";
 import { WORDING_VERSION } from "./wording.js";
 
 const MAX_OPEN_FILES = 128;
@@ -144,18 +145,23 @@ export class SessionStore {
     try {
       const answers = new FirstAnswers(path);
       const log: ReadLog = existsSync(path)
-        ? readLog(path, ({ key, repeat, reply, refused }) => {
-            if (key !== undefined && !repeat) answers.set(key, { reply, refused });
-          })
+        ? readLog(
+            path,
+            ({ key, repeat, reply, refused }) => {
+              if (key !== undefined && !repeat) answers.set(key, { reply, refused });
+            },
+            historyToServe,
+          )
         : { history: undefined, records: 0, tornFrom: undefined };
-      const history = log.history ?? (begin && new History(begin()));
+      const history = log.history ?? (begin && historyToServe(begin()));
       if (history && history.header.session !== name) {
         throw new InputError(
           `${path} holds the session "${history.header.session}". Rename the file to match.`,
         );
       }
       if (history) {
-        const session = new Session(history, new LogWriter(path, log), answers, this.setup);
+        const Kind = history.header.condition.trainer ? TrainerSession : Session;
+        const session = new Kind(history, new LogWriter(path, log), answers, this.setup);
         return { session, unlock, usedAt: 0, bytes: 0 };
       }
     } catch (error) {
@@ -169,7 +175,7 @@ export class SessionStore {
 
 /** A generous guess at a session's memory. An open episode keeps what its steps have shown, an ended one does not. */
 function roughBytes({ history, answers }: Session): number {
-  let bytes = 32 * answers.size;
+  let bytes = answers.bytes;
   for (const { board, actions, isOpen } of history.episodes) {
     bytes +=
       2048 + 512 * board.taskCount + 2 * board.width * board.height + (isOpen ? 256 : 12) * actions.length;

@@ -136,6 +136,7 @@ export interface World {
   originOn(board: Board): Point;
   /** What the agent sees, in a world that is shown in pictures. It is drawn from knowledge alone. */
   picture?(game: Game): Frame;
+  pictureSize?: Pick<Frame, "width" | "height">;
 }
 
 /** Reads a direction word in any letter case. Anything else is an invalid action, not a usage error. */

@@ -32,7 +32,7 @@ test("every link leads to a file, and the README lists every page", () => {
 });
 
 test("the library example runs", () => {
-  const [code] = blocksOf("docs/metric.md", "js");
+  const [code] = blocksOf("docs/library.md", "js");
   const output = execFileSync(process.execPath, ["--input-type=module", "-e", code], {
     cwd: ROOT,
     encoding: "utf8",

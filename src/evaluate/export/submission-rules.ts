@@ -73,6 +73,8 @@ function checkEpisode(episode: ScoredEpisode): void {
   }
   if (row.condition.allow_tools === true)
     refuse(`${name} was allowed tools that can read the maps. ${RUN_AGAIN}`);
+  if (row.condition.trainer)
+    refuse(`${name} is from a trainer, who picks the maps and hears the verdicts. ${RUN_AGAIN}`);
   if (row.tainted) refuse(`${name} is tainted: the agent used a tool that can read the maps.`);
   if (row.seen_before)
     refuse(`${name} is a second try at a map that the agent had seen. Export one run alone.`);

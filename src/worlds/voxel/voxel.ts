@@ -3,6 +3,7 @@ import { Game, type World } from "../game.js";
 import { pointKey } from "../knowledge.js";
 import type { Sighting } from "../task-knowledge.js";
 import { renderFrame } from "./render/frame.js";
+import { HEIGHT, WIDTH } from "./render/screen.js";
 import { AHEAD_X, AHEAD_Y, castRays } from "./sight.js";
 import { FORWARD, type SeenCell, VOXEL_ACTIONS, VoxelKnowledge } from "./voxel-knowledge.js";
 
@@ -62,5 +63,6 @@ export const VOXEL: World = {
   },
   originOn: (board) => board.start,
   picture: renderFrame,
+  pictureSize: { width: WIDTH, height: HEIGHT },
   start: (board, budget) => new VoxelGame(VOXEL, board, budget, new VoxelKnowledge(board.goal)),
 };
