@@ -2,7 +2,18 @@ import { cpus } from "node:os";
 import { choose } from "../src/common/flag-values.js";
 import type { Measurement } from "./support.js";
 
-const BENCHMARKS = ["scoring", "stdio", "http", "logs", "scaling", "sessions", "workers", "frame", "report"];
+const BENCHMARKS = [
+  "scoring",
+  "stdio",
+  "http",
+  "logs",
+  "scaling",
+  "sessions",
+  "workers",
+  "frame",
+  "report",
+  "training",
+];
 
 const asked = process.argv.slice(2).map((name) => choose("The benchmark", name, BENCHMARKS));
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);

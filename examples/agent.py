@@ -8,17 +8,20 @@ import asyncio
 import json
 import os
 from collections import Counter
+from typing import Any
 
 from mcp import Client, StdioServerParameters
+from mcp.types import TextContent
 
 STEPS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 
 
-async def call(client: Client, tool: str, **arguments: str) -> dict:
+async def call(client: Client, tool: str, **arguments: str) -> Any:
     result = await client.call_tool(tool, arguments)
+    text = next(block.text for block in result.content if isinstance(block, TextContent))
     if result.is_error:
-        raise RuntimeError(result.content[0].text)
-    return json.loads(result.content[0].text)
+        raise RuntimeError(text)
+    return json.loads(text)
 
 
 async def main() -> None:
@@ -27,7 +30,7 @@ async def main() -> None:
 
     async with Client(StdioServerParameters(**server)) as client:
         seen = (await call(client, "request_next_batch"))["episodes"][0]
-        visits = Counter()
+        visits = Counter[tuple[int, int]]()
         while seen["status"] == "open":
             x, y = seen["position"]
             visits[x, y] += 1

@@ -1,0 +1,45 @@
+"""Results as pandas frames."""
+
+import io
+import os
+import subprocess
+import warnings
+from typing import TYPE_CHECKING, Literal
+
+from forage_mcp._program import ForageError, find_forage, flags_of
+
+if TYPE_CHECKING:
+    import pandas
+
+# Left to guess, pandas would read the id "007" or the hash "12e4…" as a number.
+_TEXT_COLUMNS = ["id", "map_id", "map_hash", "agent", "suite", "condition.suite"]
+
+
+def results(
+    *paths: str | os.PathLike[str], rows: Literal["groups", "episodes", "steps"] = "episodes", **flags: object
+) -> "pandas.DataFrame":
+    """Scores logs with `forage evaluate`, into a row for each group, episode or step.
+
+    With no path it reads forage's default log folder. `flags` are the command's, such as `by="tasks"`.
+    """
+    try:
+        import pandas
+    except ImportError:
+        raise ForageError("Frames need pandas. Install it: pip install pandas") from None
+    command = [*find_forage(), "evaluate", *flags_of({**flags, "rows": rows, "format": "csv"}), "--", *paths]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    said = done.stderr.decode(errors="replace").strip()
+    if done.returncode != 0:
+        raise ForageError(said)
+    if said:
+        warnings.warn(f"forage: {said}", stacklevel=2)
+    if not done.stdout.strip():
+        return pandas.DataFrame()
+    return pandas.read_csv(
+        io.BytesIO(done.stdout),
+        dtype=dict.fromkeys(_TEXT_COLUMNS, str),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        low_memory=False,
+    )
