@@ -1,4 +1,5 @@
 import json
+import math
 import random
 import sys
 from pathlib import Path
@@ -27,7 +28,9 @@ def model_of(answer):
 
 
 def figures_of(log):
-    return {name: metric.value for name, metric in log.results.scores[0].metrics.items()}
+    assert log.status == "success", log.error
+    metrics = log.results.scores[0].metrics
+    return {name: None if math.isnan(metric.value) else metric.value for name, metric in metrics.items()}
 
 
 def assert_agrees(log, logs):

@@ -176,10 +176,11 @@ def play(max_calls: int = 1000) -> Solver:
 
 
 async def _set_apart(state: TaskState) -> None:
-    """A sample with an error is never scored, so an open episode counts for nothing until it is."""
+    """Runs after the scorer. A sample with an error has no score, and must not count in forage either."""
     episode = state.store_as(Episode)
-    if episode.score is None and episode.session in _sessions:
-        _sessions[episode.session].end("interrupted")
+    session = _sessions.pop(episode.session, None)
+    if episode.score is None and session is not None:
+        session.end("interrupted")
 
 
 def _pooled(part: str, whole: str | None = None) -> Metric:
@@ -212,7 +213,7 @@ def episode_score() -> Scorer:
 
     async def score(state: TaskState, target: Target) -> Score:
         episode = state.store_as(Episode)
-        session = _sessions.pop(episode.session, None)
+        session = _sessions.get(episode.session)
         if episode.score is None and session is not None:
             episode.failure = episode.failure or _why_stopped()
             episode.score = session.end(episode.failure).score
