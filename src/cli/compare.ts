@@ -3,7 +3,12 @@ import { InputError } from "../common/errors.js";
 import { choose } from "../common/flag-values.js";
 import { counted } from "../common/text.js";
 import { type Measures, measuresOf } from "../evaluate/diagnose/measures.js";
-import { comparisonMarkdown, comparisonTable, describeRegression } from "../evaluate/format/compare-text.js";
+import {
+  comparisonMarkdown,
+  comparisonTable,
+  describeExcuses,
+  describeRegression,
+} from "../evaluate/format/compare-text.js";
 import { jsonLines } from "../evaluate/format/output.js";
 import type { Evaluation, Row } from "../evaluate/row.js";
 import { parseSource, pickGroup } from "../evaluate/selectors.js";
@@ -77,6 +82,7 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
   for (const { figure } of margins) {
     if (comparison[figure].interval === null) warn(`--fail-on cannot judge ${figure}: it is N/A for A or B.`);
   }
+  if (margins.length > 0) for (const excuse of describeExcuses(comparison)) warn(excuse);
   if (format === "json") await print(jsonLines([{ ...comparison, regressions }]));
   else await print([(format === "table" ? comparisonTable : comparisonMarkdown)(comparison, regressions)]);
   // Those two formats usually go to a file, and the log of a failed job should say why it failed.

@@ -16,9 +16,15 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    const wayOut = text.includes("\0") ? "It holds NUL bytes: save the file as UTF-8." : "Fix or remove it.";
-    throw new InputError(`this is not valid JSON (${printable(causeOf(error))}). ${wayOut}`);
+    throw new InputError(`this is not valid JSON (${printable(causeOf(error))}). ${adviceOn(text)}`);
   }
+}
+
+function adviceOn(text: string): string {
+  if (text.includes("\0")) return "It holds NUL bytes: save the file as UTF-8.";
+  if (/^[^{[]*[,;\t]/.test(text.slice(0, 200)) && !/^\s*"[^"]*"\s*:/.test(text))
+    return "It looks like CSV: write JSON Lines, one object a line.";
+  return "Fix or remove it.";
 }
 
 /** The object that a text holds, if it holds one. */

@@ -150,14 +150,16 @@ export function effectOf(condition: JsonObject, circumstances: Circumstances): u
   );
 }
 
-/** The schema of each key that these settings give a condition. */
+/** The schema of each key that these settings give a condition, in the order in which it holds them. */
 export function conditionEntries(settings: readonly NamedSetting[] = SESSION_SETTINGS): v.ObjectEntries {
   const always: readonly string[] = ALWAYS_RECORDED.session;
   return Object.fromEntries(
-    settings.map(({ key, schema = v.unknown(), default: fallback }) => [
-      key,
-      !always.includes(key) ? v.optional(schema) : fallback === null ? v.nullable(schema) : schema,
-    ]),
+    settings
+      .toSorted((a, b) => Number(always.includes(b.key)) - Number(always.includes(a.key)))
+      .map(({ key, schema = v.unknown(), default: fallback }) => [
+        key,
+        !always.includes(key) ? v.optional(schema) : fallback === null ? v.nullable(schema) : schema,
+      ]),
   );
 }
 

@@ -9,6 +9,7 @@ import { provenanceIn } from "../log/marks.js";
 import { playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import type { HeaderRecord } from "../log/records.js";
+import { FRESH } from "../suite/read-suite.js";
 import { findLogs, type LogFile } from "./find-logs.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 import { warnOfCopies } from "./warnings.js";
@@ -86,6 +87,8 @@ function scoreEpisode(
     ...episode.usage,
     ...provenanceIn(episode.notes),
   };
+  // Logs that name no version are of the first.
+  if (header.condition.suite === FRESH) row.generator_version = header.versions.generator ?? 1;
   if (header.file_names) row.file_names = header.file_names;
   const ending = run ? endingOfAttempt(episode, header) : episode.ending;
   if (ending?.fault) row.fault = ending.reason;
@@ -100,7 +103,7 @@ function scoreEpisode(
     map,
     play: () => episode,
     planned,
-    origin: { path, session, time, seed, notes: episode.notes },
+    origin: { path, session, time, seed, notes: episode.notes, faultSteps: episode.faultSteps },
   };
 }
 

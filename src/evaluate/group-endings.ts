@@ -16,6 +16,8 @@ export interface GroupEndings extends Usage {
   faults: number;
   /** Those of the faults whose run was stopped, as by Ctrl-C or a token budget, or is still playing them. */
   interrupted: number;
+  /** Episodes with no result yet whose fault came at the same step on each of two or more attempts. */
+  recurring_faults: number;
   /** Episodes that were started again after a fault. */
   restarts: number;
   tainted: number;
@@ -37,6 +39,7 @@ export function groupEndingsOf(members: readonly ScoredEpisode[], rows: readonly
     ...progressOf(members),
     faults: members.length - rows.length,
     interrupted: members.filter(({ row }) => row.fault === INTERRUPTED.reason).length,
+    recurring_faults: countRecurringFaults(members),
     restarts: count((row) => row.attempt),
     tainted: count((row) => row.tainted),
     seen_before: count((row) => row.seen_before),
@@ -58,6 +61,14 @@ export function progressOf(
   }
   if (most < 0) return { planned: null, never_started: null };
   return { planned: Math.max(most, started), never_started: Math.max(0, most - started) };
+}
+
+function countRecurringFaults(members: readonly ScoredEpisode[]): number {
+  if (members.every(({ row }) => row.fault === undefined)) return 0;
+  return groupBy(members, ({ row }) => `${row.replicate} ${row.map_hash}`).filter((attempts) => {
+    const steps = attempts.flatMap(({ origin }) => origin?.faultSteps ?? []);
+    return attempts.every(({ row }) => row.fault) && steps.length > 1 && new Set(steps).size === 1;
+  }).length;
 }
 
 /** How an episode ended, in one word. */

@@ -1,6 +1,7 @@
 import { groupBy } from "../common/group-by.js";
 import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
+import { type Caveats, caveatsOf } from "./caveats.js";
 import { byLevel, type Demand } from "./demands.js";
 import { type GroupEndings, groupEndingsOf } from "./group-endings.js";
 import type { Row, ScoredEpisode, Subject } from "./row.js";
@@ -17,7 +18,7 @@ import {
 import { type Interval, intervalsOf } from "./stats/intervals.js";
 
 /** One agent under one condition. */
-export interface Group extends Subject, Figures, GroupEndings {
+export interface Group extends Subject, Figures, GroupEndings, Caveats {
   /** Only when split: the level of each demand, or null for maps that state none. */
   profile?: Partial<Record<Demand, string | null>>;
   /** How many count: all but those cut short by a fault. */
@@ -100,5 +101,6 @@ function summarize(members: readonly ScoredEpisode[]): Group {
     macro: macroFigures(rows),
     intervals: intervalsOf(maps),
     ...groupEndingsOf(members, rows),
+    ...caveatsOf(members.map(({ row }) => row)),
   };
 }

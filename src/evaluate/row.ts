@@ -81,7 +81,14 @@ export interface ScoredEpisode {
   /** From a trajectory only: the file that holds it. */
   file?: string;
   /** From a log only. */
-  origin?: { path: string; session: string; time: string; seed: string; notes: JsonObject[] };
+  origin?: {
+    path: string;
+    session: string;
+    time: string;
+    seed: string;
+    notes: JsonObject[];
+    faultSteps: number[];
+  };
 }
 
 export interface Evaluation {
@@ -92,6 +99,7 @@ export interface Evaluation {
 }
 
 const text = v.string("text");
+const texts = v.array(text, "a list of texts");
 const amount = v.custom<number>((value) => typeof value === "number" && value >= 0, "a number from 0");
 
 // What moves alone cannot tell. Without it, conditions would be pooled and a tainted win would count.
@@ -101,6 +109,10 @@ const loggedSchema = v.partial(
     suite: text,
     condition: v.custom<JsonObject>((value) => isObject(value) && isShallow(value), "an object"),
     file_names: v.record(text, text, "an object"),
+    models: texts,
+    agent_version: text,
+    generator_version: wholeNumberField(1),
+    marks: texts,
     failure: text,
     fault: text,
     attempt: wholeNumberField(2),

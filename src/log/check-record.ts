@@ -14,7 +14,7 @@ const count = wholeNumberField(0);
 const headerSchema = v.object({
   session: v.string(),
   time: v.string(),
-  versions: v.object({ product: v.string(), metric: count, wording: count }),
+  versions: v.object({ product: v.string(), metric: count, wording: count, generator: v.optional(count) }),
   agent: v.string(),
   agent_settings: v.optional(objectField()),
   file_names: v.optional(v.record(v.string(), v.string())),

@@ -6,7 +6,7 @@ import { parseMap } from "../suite/parse-map.js";
 import { Board } from "../worlds/board.js";
 import type { World } from "../worlds/game.js";
 import { type ForageMap, renameTasks } from "../worlds/map.js";
-import type { LoggedEnding } from "./endings.js";
+import { INTERRUPTED, type LoggedEnding } from "./endings.js";
 import {
   type EndRecord,
   type MapRecord,
@@ -35,6 +35,8 @@ export class Episode extends Playthrough {
   ending: LoggedEnding | undefined;
   readonly usage: Usage = {};
   readonly notes: JsonObject[] = [];
+  /** The step at which each fault came. A stop of the run is none. */
+  readonly faultSteps: number[] = [];
 
   constructor(
     readonly number: number,
@@ -57,6 +59,8 @@ export class Episode extends Playthrough {
 
   /** Takes in what only a runner knows. */
   annotate(record: EndRecord | UsageRecord | NoteRecord): void {
+    if (record.type === "end" && record.fault && record.reason !== INTERRUPTED.reason)
+      this.faultSteps.push(this.actions.length);
     if (record.type === "note") this.notes.push(record.note);
     else if (record.type === "end")
       this.ending = { reason: record.reason, fault: record.fault, detail: record.detail };

@@ -12,7 +12,7 @@ export interface HeaderRecord {
   format: typeof LOG_FORMAT;
   session: string;
   time: string;
-  versions: { product: string; metric: number; wording: number };
+  versions: { product: string; metric: number; wording: number; generator?: number };
   agent: string;
   /** The agent's part of the condition, such as a model's temperature. */
   agent_settings?: JsonObject;

@@ -1,22 +1,52 @@
 import { causeOf, InputError, JobError } from "../common/errors.js";
+import { isObject } from "../common/json.js";
+import { asText, isAbsent } from "../common/repair.js";
 import { didYouMean, listed, printable, quote } from "../common/text.js";
+import type { Episode } from "../log/episode.js";
 import type { Reply } from "../log/records.js";
+import { findEpisode } from "../session/handles.js";
 import type { Call, Session } from "../session/session.js";
 
 import { encodePng } from "../worlds/png.js";
 import type { Connection } from "./connection.js";
 import { routeOf } from "./routing.js";
 import type { ImageBlock, ToolResult } from "./tool.js";
-import { TOOLS, toolsOffered } from "./tools.js";
+import { requestNextBatch, TOOLS, toolsOffered } from "./tools.js";
 
-type Answered = { session: Session; reply: Reply } | { refused: string };
+/** Past about this size, coding assistants cut a reply short before their model sees it. */
+const MOST_BYTES_KEPT = 40_000;
+
+/** `wasOpen` are the episodes that were open when the call came. */
+type Answered = { session: Session; reply: Reply; wasOpen: readonly Episode[] } | { refused: string };
 
 /** The answer to a call, in the form that an MCP client is sent. */
 export function callTool(connection: Connection, call: Call, client?: string): ToolResult {
   const answered = answer(connection, call, client);
   if ("refused" in answered) return refusalOf(answered.refused);
   const result = resultOf(answered.session, answered.reply);
-  return connection.isInProcess ? { ...result, structuredContent: answered.reply.body } : result;
+  if (connection.isInProcess) return { ...result, structuredContent: answered.reply.body };
+  const bytes = Buffer.byteLength(result.content[0].text);
+  if (bytes > MOST_BYTES_KEPT) markOversized(connection, call, answered, bytes);
+  return result;
+}
+
+function markOversized(
+  { store }: Connection,
+  call: Call,
+  { session, wasOpen }: Exclude<Answered, { refused: string }>,
+  bytes: number,
+): void {
+  const handle =
+    isObject(call.arguments) && !isAbsent(call.arguments.episode) && asText(call.arguments.episode);
+  try {
+    const named = typeof handle === "string" ? [findEpisode(session, handle)] : wasOpen;
+    for (const episode of call.tool === requestNextBatch.name ? session.history.open : named)
+      session.mark(episode, "oversized_reply", `${bytes} bytes`);
+  } catch (error) {
+    // The call is logged and must be answered. The next one meets the same fault, and reports it.
+    if (!(error instanceof JobError || error instanceof InputError)) throw error;
+    store.release(session.name);
+  }
 }
 
 /** The reply to a call from within the process, with no picture drawn. A refusal is thrown as `refuse` makes it. */
@@ -35,6 +65,7 @@ function answer(connection: Connection, call: Call, client?: string): Answered {
   try {
     const route = routeOf(connection, call, client);
     session = route.session;
+    const wasOpen = session.history.open;
     const by = call.by ?? session.history.header.player;
     // A key means something only within a session; strangers' keys must not meet in the stray log.
     const { reply, refused } = session.answer(
@@ -44,7 +75,7 @@ function answer(connection: Connection, call: Call, client?: string): Answered {
         return run(route.session, call);
       },
     );
-    return reply ? { session, reply } : { refused: String(refused) };
+    return reply ? { session, reply, wasOpen } : { refused: String(refused) };
   } catch (error) {
     // Memory may be ahead of the log. Reading the log again at the next call takes the change back.
     if (session) connection.store.release(session.name);

@@ -1,4 +1,6 @@
 import {
+  isJSONRPCNotification,
+  isJSONRPCRequest,
   type JSONRPCMessage,
   ProtocolErrorCode,
   type Server,
@@ -13,6 +15,11 @@ const ID_WINDOW = 256;
 const ID = '"id"\\s*:\\s*(0|-?[1-9]\\d{0,15}|"[\\w .:/-]*")';
 /** The SDK drops the calls in flight when its transport closes, so they are given this long to finish. */
 const LAST_CALLS_MS = 20;
+
+interface Batch {
+  size: number;
+  answers: JSONRPCMessage[];
+}
 
 /** Serves on stdin and stdout until stdin ends. */
 export function serveOnStdio(createServer: () => Server): void {
@@ -31,6 +38,9 @@ class LineTransport implements Transport {
   /** The two ends of an oversized message, which is otherwise dropped as it arrives. */
   private ends: { head: string; tail: string } | undefined;
 
+  /** For each unanswered request of a batch, where its answer goes. */
+  private readonly batches = new Map<unknown, Batch>();
+
   async start(): Promise<void> {
     const finish = (): void => {
       this.finishMessage();
@@ -43,7 +53,10 @@ class LineTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    process.stdout.write(`${JSON.stringify(message)}\n`);
+    const batch = "method" in message ? undefined : this.batches.get(message.id);
+    if (!batch) return write(message);
+    this.batches.delete((message as { id: unknown }).id);
+    if (batch.answers.push(message) === batch.size) write(batch.answers);
   }
 
   async close(): Promise<void> {
@@ -86,16 +99,46 @@ class LineTransport implements Transport {
     } catch {
       // A line that is not JSON has no id to answer.
     }
-    if (isObject(message)) this.onmessage?.(message as JSONRPCMessage);
+    if (Array.isArray(message)) this.takeBatch(message);
+    else if (isObject(message)) this.onmessage?.(message as JSONRPCMessage);
+  }
+
+  /** Protocol 2025-03-26 lets a client send a list of messages. Their answers go back as one list. */
+  private takeBatch(items: readonly unknown[]): void {
+    if (items.length === 0) write(invalid(null, "The batch is empty."));
+    const batch: Batch = { size: 0, answers: [] };
+    const messages: JSONRPCMessage[] = [];
+    for (const item of items) {
+      const isRequest = isJSONRPCRequest(item) && !this.batches.has(item.id);
+      // A call is over at once, and one that was cancelled would keep the whole batch waiting.
+      if (isJSONRPCNotification(item)) {
+        if (item.method !== "notifications/cancelled") messages.push(item);
+        continue;
+      }
+      batch.size += 1;
+      if (isRequest) {
+        this.batches.set(item.id, batch);
+        messages.push(item);
+      } else batch.answers.push(invalid(null, "This item of the batch is no request, or repeats an id."));
+    }
+    if (batch.size > 0 && batch.answers.length === batch.size) write(batch.answers);
+    for (const message of messages) this.onmessage?.(message);
   }
 }
 
 function refusalOf(head: string, tail: string): JSONRPCMessage {
   // Clients write a request's id last, or else before its parameters.
   const id = new RegExp(`${ID}[^{}]*}\\s*$`).exec(tail) ?? new RegExp(`^\\s*{[^{}]*?${ID}`).exec(head);
-  const error = {
-    code: ProtocolErrorCode.InvalidRequest,
-    message: "The message is larger than the limit of 1 MB, and was not read. Send a smaller one.",
-  };
-  return { jsonrpc: "2.0", id: id ? JSON.parse(id[1]!) : null, error };
+  return invalid(
+    id ? JSON.parse(id[1]!) : null,
+    "The message is larger than the limit of 1 MB, and was not read. Send a smaller one.",
+  );
+}
+
+function invalid(id: unknown, message: string): JSONRPCMessage {
+  return { jsonrpc: "2.0", id, error: { code: ProtocolErrorCode.InvalidRequest, message } } as JSONRPCMessage;
+}
+
+function write(answer: JSONRPCMessage | JSONRPCMessage[]): void {
+  process.stdout.write(`${JSON.stringify(answer)}\n`);
 }

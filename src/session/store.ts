@@ -10,6 +10,8 @@ import { type HeaderRecord, LOG_FORMAT } from "../log/records.js";
 import { historyToServe } from "../log/rolling-history.js";
 import { LogWriter } from "../log/writer.js";
 import { METRIC_VERSION } from "../metric/judge.js";
+import { GENERATOR_VERSION } from "../suite/fresh.js";
+import { FRESH } from "../suite/read-suite.js";
 import { FirstAnswers } from "./first-answers.js";
 import { newSessionId } from "./handles.js";
 import { Session } from "./session.js";
@@ -206,7 +208,12 @@ function newHeader(session: string, setup: Setup, client: string | undefined): H
     format: LOG_FORMAT,
     session,
     time: new Date().toISOString(),
-    versions: { product: PRODUCT_VERSION, metric: METRIC_VERSION, wording: WORDING_VERSION },
+    versions: {
+      product: PRODUCT_VERSION,
+      metric: METRIC_VERSION,
+      wording: WORDING_VERSION,
+      generator: setup.condition.suite === FRESH ? GENERATOR_VERSION : undefined,
+    },
     agent: setup.agent ?? (client?.slice(0, 200) || "unknown"),
     agent_settings: setup.agent_settings,
     file_names: setup.file_names,

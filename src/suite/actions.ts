@@ -1,22 +1,53 @@
 import { InputError } from "../common/errors.js";
+import { asWordList } from "../common/repair.js";
 import { listed, quote } from "../common/text.js";
 import { actionOf, UNKNOWN_ACTION, type World } from "../worlds/game.js";
 
 const UNPARSED_LETTER = "X";
+/** The compass, arrows, numbers, and JSON or a call around a direction. */
+const OTHER_NOTATION =
+  /^(north|south|east|west|[nsew]|[←↑→↓<>^v]|\d+|[{[].*|\w+[ _(]+["']?(up|down|left|right)\W*)$/i;
 
 /** Reads a list of direction words, or a string with a letter for each action. */
 export function parseActions(world: World, actions: unknown): number[] {
-  if (typeof actions === "string") return fromLetters(world, actions);
-  const forms = `a list of direction words, or a string over ${[...world.letters, UNPARSED_LETTER].join(" ")}`;
-  if (!Array.isArray(actions))
-    throw new InputError(`"actions" must be ${forms}, but it is ${quote(actions)}.`);
-  const isLetter = (word: unknown): boolean =>
-    typeof word === "string" && word.length === 1 && world.letters.includes(word.toUpperCase());
-  // Read as words, these would all be invalid actions, and the score would look like a real one.
-  if (actions.some(isLetter) && actions.every((word) => isLetter(word) || word === UNPARSED_LETTER)) {
-    throw new InputError(`"actions" is a list of letters. Write ${forms}.`);
-  }
-  return actions.map((word) => actionOf(world, word));
+  if (typeof actions === "string") return fromText(world, actions);
+  if (!Array.isArray(actions)) throw misread(world, `is ${quote(actions)}`);
+  const read = actions.map((word) => actionOf(world, word));
+  return read.some((action) => action !== UNKNOWN_ACTION) ? read : (fromOddList(world, actions) ?? read);
+}
+
+/** Words with commas or spaces between them, or a list as Python or JSON prints it, or else letters. */
+function fromText(world: World, text: string): number[] {
+  const isWords = /^[\s["']*(\w\w+)/.exec(text.slice(0, 40))?.[1];
+  const words = actionOf(world, isWords) !== UNKNOWN_ACTION && asWordList(text.trim());
+  return Array.isArray(words) ? words.map((word) => actionOf(world, word)) : fromLetters(world, text);
+}
+
+/**
+ * A list with no direction in it would score as all errors, and that would look like a real score. So one
+ * that is another way of writing moves is read if it has one meaning, and else refused.
+ */
+function fromOddList(world: World, items: readonly unknown[]): number[] | undefined {
+  const given = items.filter((item) => item !== null && item !== "" && item !== UNPARSED_LETTER);
+  if (given.length === 0) return undefined;
+  if (given.some((item) => typeof item !== "string"))
+    throw misread(world, `holds ${quote(given.find((item) => typeof item !== "string"))} and no direction`);
+  const all = (pattern: RegExp): boolean => given.every((item) => pattern.test(String(item).trim()));
+  const word = `(${world.actions.join("|")})`;
+  const isRun =
+    all(new RegExp(`^${word}([\\s,]+${word})+,?$`, "i")) ||
+    all(new RegExp(`^[${world.letters}X][${world.letters}X\\s,]+$`, "i"));
+  if (isRun && given.length === items.length) return items.flatMap((item) => fromText(world, String(item)));
+  if (isRun || all(new RegExp(`^[${world.letters}X]+$`, "i"))) throw misread(world, "is a list of letters");
+  if (given.length > 1 && all(OTHER_NOTATION))
+    throw misread(world, `names no direction of forage's, but such as ${quote(given[0])}`);
+  return undefined;
+}
+
+function misread({ actions, letters }: World, fault: string): InputError {
+  return new InputError(
+    `"actions" ${fault}. Write a list of direction words (${listed(actions, "or")}), or a string over ${[...letters, UNPARSED_LETTER].join(" ")}.`,
+  );
 }
 
 export function toLetters(world: World, actions: readonly number[]): string {

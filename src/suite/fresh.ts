@@ -2,6 +2,9 @@ import type { ForageMap } from "../worlds/map.js";
 import { generateMap } from "./generate/generate-map.js";
 import type { ExplorationLevel, TaskLevel } from "./generate/levels.js";
 
+/** Raised whenever a seed would give other fresh maps. Logs record it. */
+export const GENERATOR_VERSION = 1;
+
 /** From about a dozen open cells to the benchmark's largest profile. */
 const STAGES: readonly [ExplorationLevel, TaskLevel][] = [
   ["lower", "easy"],

@@ -1,11 +1,20 @@
 import { counted, listed } from "../../common/text.js";
+import { describeCaveats } from "../caveats.js";
 import { STEP_FIGURE_NAMES, STEP_FIGURES } from "../diagnose/causes.js";
 import type { Comparison, Margin, StepComparison } from "../stats/compare.js";
 import { FIGURES } from "../stats/figures.js";
 import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
-import { codeSpan, markdownRow } from "./markdown.js";
-import { FIGURE_NAMES, percent, STANDING_WORDS, signedPoints, signedRange, stepCount } from "./wording.js";
+import { codeSpan, markdownRow, markdownText } from "./markdown.js";
+import {
+  describeBounds,
+  FIGURE_NAMES,
+  percent,
+  STANDING_WORDS,
+  signedPoints,
+  signedRange,
+  stepCount,
+} from "./wording.js";
 
 type Whole = Comparison & StepComparison;
 
@@ -34,7 +43,7 @@ export function comparisonMarkdown(comparison: Whole, regressions: readonly Marg
     markdownRow(["Figure", ...HEADINGS]),
     markdownRow(["---", "---:", "---:", "---:", "---:", "---"]),
     ...[...rowsOf(comparison), ...stepRowsOf(comparison)].map(markdownRow),
-    ...remarksOn(comparison, regressions).flatMap((remark) => ["", remark]),
+    ...remarksOn(comparison, regressions).flatMap((remark) => ["", markdownText(remark)]),
   ];
   return `${lines.join("\n")}\n`;
 }
@@ -94,9 +103,31 @@ function remarksOn(comparison: Whole, regressions: readonly Margin[]): string[] 
       `Search is paired on the ${counted(search.maps, "map")} where both found enough tasks to win, ` +
       `and excess finish on the ${finish.maps} that both won.`,
     ...(leftOut.length > 0 ? [`Left out: ${listed(leftOut, "and")}.`] : []),
+    ...caveatsOnSides(comparison),
     ...(unclear.length > 0 ? [`The data cannot tell A and B apart on ${where}.`] : []),
     ...regressions.map(describeRegression),
   ];
+}
+
+/** What a reader must know of each side before trusting a difference. */
+export function caveatsOnSides({ sides }: Comparison): string[] {
+  return Object.entries(sides).flatMap(([letter, side]) => {
+    const notes = [
+      ...(side.faults > 0 ? [`${describeBounds(side.success_bounds)}.`] : []),
+      ...describeCaveats(side),
+    ];
+    return notes.length > 0 ? [`${letter.toUpperCase()}: ${notes.join(" ")}`] : [];
+  });
+}
+
+/** Why a pass of `--fail-on` may be too kind: B's faults may hide losses, and A's may hide wins. */
+export function describeExcuses({ sides }: Comparison): string[] {
+  return Object.entries(sides)
+    .filter(([, { faults }]) => faults > 0)
+    .map(
+      ([letter, { faults, success_bounds }]) =>
+        `--fail-on did not judge ${counted(faults, "episode")} of ${letter.toUpperCase()} that a fault excused. ${describeBounds(success_bounds)}.`,
+    );
 }
 
 export function describeRegression({ figure, margin }: Margin): string {

@@ -1,8 +1,15 @@
 import { printable } from "../../common/text.js";
 
-/** A row of a table. The cells are forage's own words, or code spans with no bar in them. */
+/** A row of a table. The cells are forage's own words, `markdownText`, or code spans with no bar in them. */
 export function markdownRow(cells: readonly string[]): string {
   return `| ${cells.join(" | ").replaceAll("<", "&lt;")} |`;
+}
+
+/** Anyone's text as a cell or a sentence. An underscore inside a word is no markup, and stays readable. */
+export function markdownText(text: string): string {
+  return printable(text)
+    .replace(/[\\`*[\]|~$&#]|(?<![^\W_])_|_(?![^\W_])|:(?=\/\/)|(?<=www)\.|@/g, "\\$&")
+    .replaceAll("<", "&lt;");
 }
 
 export function codeSpan(text: string): string {

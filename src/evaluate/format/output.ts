@@ -6,8 +6,15 @@ import type { Row, ScoredEpisode } from "../row.js";
 
 export const FORMATS = ["table", "json", "jsonl", "csv"] as const;
 
+export const FLAT_FORMATS = ["csv", "jsonl", "markdown", "latex"] as const;
+export const ROW_KINDS = ["groups", "episodes", "steps"] as const;
+
 export interface OutputOptions {
-  format: (typeof FORMATS)[number];
+  format: (typeof FORMATS | typeof FLAT_FORMATS)[number];
+  /** Makes it a flat table, with a row for each of these. */
+  rows?: (typeof ROW_KINDS)[number];
+  /** Of a flat table. */
+  columns?: readonly string[];
   /** Whether to add a verdict for each step. */
   steps?: boolean;
   /** The demands by which to split each group. */
@@ -23,6 +30,7 @@ export async function formatResults(
   episodes: readonly ScoredEpisode[],
   options: OutputOptions,
 ): Promise<Iterable<string>> {
+  if (options.rows) return flatLines(episodes, options);
   const rows = rowsOf(episodes, options.steps ?? false);
   if (options.format === "jsonl") return jsonLines(rows);
   if (options.format === "csv")
@@ -37,6 +45,37 @@ export async function formatResults(
   if (options.format === "json") return jsonDocument(rows, { groups: split?.flat() ?? groups, fits });
   const table = (await import("./table.js")).formatTable(groups, { fits, split, isLive: options.isLive });
   return options.steps ? (await import("./error-list.js")).listErrorsAbove(table, episodes) : [table];
+}
+
+const VERDICT_COLUMNS =
+  "step action state error rule reason acceptable way_out targets progress gain stale".split(" ");
+
+async function flatLines(
+  episodes: readonly ScoredEpisode[],
+  { rows, format, columns, by }: OutputOptions,
+): Promise<Iterable<string>> {
+  const [{ groupTable, episodeTable, stepTable, writeTable }, { groupEpisodes, splitGroups }] =
+    await Promise.all([import("./flat-table.js"), import("../groups.js")]);
+  const tables = {
+    groups() {
+      const groups = groupEpisodes(episodes);
+      return groupTable(by?.length ? splitGroups(groups, episodes, by).flat() : groups);
+    },
+    episodes: () => episodeTable(episodes.map(({ row }) => row)),
+    steps: () => stepTable(episodes, headOf, ({ play }) => play().verdicts(), VERDICT_COLUMNS),
+  };
+  return inertPieces(writeTable(tables[rows!](), format, columns));
+}
+
+/** What each step's row repeats of its episode. With `fault`, steps that count in no figure can be left out. */
+function headOf({
+  row: { id, map_id, replicate, agent, suite, condition, file_names, fault },
+}: ScoredEpisode): object {
+  return { id, map_id, replicate, agent, suite, condition, file_names, fault };
+}
+
+function* inertPieces(pieces: Iterable<string>): Generator<string> {
+  for (const piece of pieces) yield inert(piece);
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
@@ -75,6 +114,10 @@ const OPTIONAL_COLUMNS = [
   "attempt",
   "seen_before",
   "file_names",
+  "models",
+  "agent_version",
+  "generator_version",
+  "marks",
 ];
 
 function* csvLines(

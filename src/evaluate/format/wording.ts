@@ -1,4 +1,5 @@
 import { counted } from "../../common/text.js";
+import { describeCaveats } from "../caveats.js";
 import type { Group } from "../groups.js";
 import type { Figure } from "../stats/figures.js";
 import type { Fit } from "../stats/fits.js";
@@ -68,6 +69,13 @@ export function inPlayOf({ failures }: Group, isLive: boolean): number {
   return isLive ? (failures.incomplete ?? 0) : 0;
 }
 
+/** The default name of the MCP project's Python client. */
+const NAMELESS_CLIENT = "mcp";
+
+export function describeBounds([low, high]: Interval): string {
+  return `Success would be ${percent(low)} with the faults counted as lost, and ${percent(high)} as won`;
+}
+
 /** What must be said beside a group's figures, a sentence each. */
 export function notesOn(group: Group, isLive = false): string[] {
   const inPlay = inPlayOf(group, isLive);
@@ -92,9 +100,15 @@ export function notesOn(group: Group, isLive = false): string[] {
     group.interrupted > 0 &&
       `${counted(group.interrupted, "episode")} ${isLive ? "in play or stopped" : "stopped with the run"}, and not counted.`,
     faults > 0 && `${counted(faults, "episode")} cut short by a fault, and not counted.`,
+    group.faults > 0 && `${describeBounds(group.success_bounds)}.`,
+    group.recurring_faults > 0 &&
+      `${counted(group.recurring_faults, "episode")} met a fault at the same step on every attempt, so running again may not help: look at its log.`,
     group.restarts > 0 && `${counted(group.restarts, "episode")} restarted after a fault or a stop.`,
     group.tainted > 0 && `${counted(group.tainted, "episode")} tainted by a tool that was not allowed.`,
     group.seen_before > 0 && `${counted(group.seen_before, "map")} seen before, in another session.`,
+    ...describeCaveats(group),
+    group.agent === NAMELESS_CLIENT &&
+      `Python clients all call themselves "${NAMELESS_CLIENT}", so these may be several agents. Name each with "forage serve --agent-name".`,
     spent.length > 0 && `Spent: ${spent.join(", ")}.`,
   ].filter((note) => typeof note === "string");
 }

@@ -2,6 +2,7 @@ import { InputError } from "../../common/errors.js";
 import { choose, decimalNumber } from "../../common/flag-values.js";
 import { groupBy } from "../../common/group-by.js";
 import { quote } from "../../common/text.js";
+import { type Caveats, caveatsOf } from "../caveats.js";
 import { STEP_FIGURE_NAMES, type StepFigure } from "../diagnose/causes.js";
 import { type Measures, stepFigureOf } from "../diagnose/measures.js";
 import type { Subject, Tally } from "../row.js";
@@ -14,7 +15,7 @@ type Members = readonly Member[];
 /** How B stands to A: "unclear" while the interval holds zero, and null with nothing to count. */
 type Standing = "better" | "worse" | "unclear" | null;
 
-interface Side extends Subject {
+interface Side extends Subject, Caveats {
   /** On the maps that both played. */
   episodes: number;
   /** Maps that only this side played. */
@@ -48,15 +49,17 @@ export function compareGroups(a: Members, b: Members): Comparison | undefined {
   const paired = (maps: Map<string, Member[]>): Member[][] => shared.map((hash) => maps.get(hash)!);
   const side = (members: Members, maps: Map<string, Member[]>): Side => {
     const rows = paired(maps).flat();
-    const { agent, suite, condition } = rows[0]!;
+    const { agent, suite, condition, file_names } = rows[0]!;
     const faults = members.filter((row) => row.fault !== undefined).length;
     return {
       agent,
       suite,
       condition,
+      file_names,
       episodes: rows.length,
       unpaired_maps: maps.size - shared.length,
       faults,
+      ...caveatsOf(members),
     };
   };
   const differences = pairedDifferences(paired(mapsA), paired(mapsB));

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { join as joinForShell } from "shlex";
@@ -31,8 +32,7 @@ export const CLIENTS: Record<(typeof CLIENT_NAMES)[number], Client> = {
   "claude-desktop": {
     snippet: (server) => toJson(mcpServersOf(server)),
     advice: () =>
-      `Merge this into ${join(desktopFolder(), "Claude", "claude_desktop_config.json")} ` +
-      "(Settings > Developer > Edit Config), then quit Claude Desktop and start it again.",
+      `Merge this into ${join(desktopFolder(), "Claude", "claude_desktop_config.json")}, then quit Claude Desktop and start it again.`,
   },
   "claude-code": {
     snippet: ({ command, args }) =>
@@ -81,8 +81,16 @@ export const CLIENTS: Record<(typeof CLIENT_NAMES)[number], Client> = {
 
 function desktopFolder(): string {
   if (process.platform === "darwin") return inHome("Library", "Application Support");
-  if (process.platform === "win32") return process.env.APPDATA || inHome("AppData", "Roaming");
+  if (process.platform === "win32")
+    return packagedFolder() ?? (process.env.APPDATA || inHome("AppData", "Roaming"));
   return process.env.XDG_CONFIG_HOME || inHome(".config");
+}
+
+/** The MSIX build reads a private copy of the roaming folder, though its "Edit Config" opens the shared one. */
+function packagedFolder(): string | undefined {
+  const packages = join(process.env.LOCALAPPDATA || inHome("AppData", "Local"), "Packages");
+  const name = (existsSync(packages) ? readdirSync(packages) : []).find((name) => name.startsWith("Claude_"));
+  return name && join(packages, name, "LocalCache", "Roaming");
 }
 
 function commandLine(words: readonly string[]): string {

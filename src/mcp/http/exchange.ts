@@ -18,7 +18,12 @@ import { Refusal } from "./refusal.js";
 export class Exchange {
   private readonly connections = new WeakMap<Request, Connection>();
   private readonly modern = createMcpHandler(
-    ({ requestInfo }) => createServer(this.connections.get(requestInfo!)!),
+    ({ requestInfo }) => {
+      const server = createServer(this.connections.get(requestInfo!)!);
+      // An unknown method must get status 404, which the SDK gives only if nothing would handle it.
+      if (requestInfo!.headers.get("mcp-method") !== "tools/call") server.fallbackRequestHandler = undefined;
+      return server;
+    },
     { legacy: "reject" },
   );
 

@@ -1,0 +1,207 @@
+import { stringify } from "csv-stringify/sync";
+import { InputError } from "../../common/errors.js";
+import { groupBy } from "../../common/group-by.js";
+import { isObject, type JsonObject } from "../../common/json.js";
+import { didYouMean, printable, quote } from "../../common/text.js";
+import type { Group } from "../groups.js";
+import { FIGURES } from "../stats/figures.js";
+import { markdownRow, markdownText } from "./markdown.js";
+
+type Cell = string | number | boolean | null;
+type FlatRow = Record<string, Cell>;
+
+/** Rows with no list or object in a cell. `rows` may be too many to hold, and is walked once. */
+export interface FlatTable {
+  columns: string[];
+  /** The columns that a reader is shown unless others are asked for. */
+  brief: string[];
+  rows: Iterable<FlatRow>;
+}
+
+/** Counts by name, in which a name that is missing has counted nothing. */
+const TALLY = /^(failures|marks)\./;
+const DIGITS = 3;
+
+export function groupTable(groups: readonly Group[]): FlatTable {
+  const rows = groups.map(({ intervals, success_bounds: [low, high], ...group }) => {
+    const row: JsonObject = {};
+    for (const [key, value] of Object.entries(group)) {
+      row[key] = value;
+      if (!(key in intervals)) continue;
+      const [least = null, most = null] = intervals[key as keyof typeof intervals] ?? [];
+      Object.assign(row, { [`${key}_low`]: least, [`${key}_high`]: most });
+    }
+    return flattened({ ...row, success_bounds_low: low, success_bounds_high: high });
+  });
+  const columns = columnsOf(rows);
+  for (const row of rows) for (const column of columns) if (TALLY.test(column)) row[column] ??= 0;
+  const hasFaults = groups.some(({ faults }) => faults > 0);
+  const brief = [
+    ...subjectColumns(rows, columns),
+    ...columns.filter((column) => column.startsWith("profile.")),
+    "episodes",
+    ...FIGURES.flatMap((figure) => [figure, `${figure}_low`, `${figure}_high`]),
+    ...(hasFaults ? ["faults", "success_bounds_low", "success_bounds_high"] : []),
+    ...columns.filter((column) => /^(marks\.|cost_per_episode)/.test(column)),
+    ...(["models", "agent_versions", "generator_versions"] as const).filter((key) =>
+      groups.some((group) => group[key]?.[1] !== undefined),
+    ),
+  ];
+  return { columns, brief, rows };
+}
+
+export function episodeTable(episodes: readonly object[]): FlatTable {
+  const rows = episodes.map((episode) => flattened(episode));
+  const columns = columnsOf(rows);
+  const shown = [
+    "map_id",
+    "replicate",
+    "success",
+    "steps",
+    "exploration_error_rate",
+    "exploitation_error_rate",
+  ];
+  const notes = ["failure", "fault", "marks"].filter((column) => columns.includes(column));
+  return { columns, brief: [...subjectColumns(rows, columns), ...shown, ...notes], rows };
+}
+
+/** `stepColumns` is given, since there may be too many steps to look through twice. */
+export function stepTable<Episode>(
+  episodes: readonly Episode[],
+  headOf: (episode: Episode) => object,
+  stepsOf: (episode: Episode) => readonly object[],
+  stepColumns: readonly string[],
+): FlatTable {
+  const heads = episodes.map((episode) => flattened(headOf(episode)));
+  function* rows(): Generator<FlatRow> {
+    for (const [index, episode] of episodes.entries()) {
+      for (const step of stepsOf(episode)) yield flattened(step, "", { ...heads[index] });
+    }
+  }
+  const columns = columnsOf(heads);
+  const unshown = ["reason", "targets", "progress", "gain", "stale"];
+  const brief = [
+    ...subjectColumns(heads, columns),
+    "map_id",
+    "replicate",
+    ...stepColumns.filter((column) => !unshown.includes(column)),
+  ];
+  return { columns: [...columns, ...stepColumns], brief, rows: rows() };
+}
+
+/** `asked` names the columns, or is ["all"]. By default a program gets all, and a reader the brief ones. */
+export function* writeTable(table: FlatTable, format: string, asked?: readonly string[]): Generator<string> {
+  const isForReaders = format === "markdown" || format === "latex";
+  const columns =
+    asked?.[0] === "all" ? table.columns : (asked ?? (isForReaders ? table.brief : table.columns));
+  const unknown = columns.find((column) => !table.columns.includes(column));
+  if (unknown !== undefined) {
+    throw new InputError(
+      `--columns: these rows have no column ${quote(unknown)}.${didYouMean(unknown, table.columns)} The first line of --format csv lists them.`,
+    );
+  }
+  const { head, line, foot = "" } = WRITERS[format]!;
+  yield head(columns);
+  for (const row of table.rows)
+    yield line(
+      columns.map((column) => row[column] ?? null),
+      columns,
+    );
+  yield foot;
+}
+
+const csvLine = (cells: readonly Cell[]): string =>
+  stringify([cells], { escape_formulas: true, cast: { boolean: String } });
+const markdownLine = (cells: readonly Cell[]): string =>
+  `${markdownRow(cells.map((cell) => markdownText(shown(cell))))}\n`;
+const latexLine = (cells: readonly Cell[]): string =>
+  `${cells.map((cell) => latexText(shown(cell))).join(" & ")} \\\\\n`;
+
+interface Writer {
+  head(columns: readonly string[]): string;
+  line(cells: readonly Cell[], columns: readonly string[]): string;
+  foot?: string;
+}
+
+const WRITERS: Record<string, Writer> = {
+  csv: { head: csvLine, line: csvLine },
+  jsonl: {
+    head: () => "",
+    line: (cells, columns) =>
+      `${JSON.stringify(Object.fromEntries(columns.map((column, at) => [column, cells[at]])))}\n`,
+  },
+  markdown: {
+    head: (columns) => `${markdownLine(columns)}${markdownRow(columns.map(() => "---"))}\n`,
+    line: markdownLine,
+  },
+  // Plain LaTeX, so that it compiles in any document with no package.
+  latex: {
+    head: (columns) =>
+      `\\begin{tabular}{${"l".repeat(columns.length)}}\n\\hline\n${latexLine(columns)}\\hline\n`,
+    line: latexLine,
+    foot: "\\hline\n\\end{tabular}\n",
+  },
+};
+
+/** A cell for a reader. A share that is not quite none or all never rounds to it. */
+function shown(cell: Cell): string {
+  if (typeof cell !== "number" || Number.isInteger(cell))
+    return cell === null ? "N/A" : printable(String(cell));
+  let digits = DIGITS;
+  while (Math.abs(cell) < 1 && Number.isInteger(Number(cell.toFixed(digits))) && digits < 15) digits += 1;
+  return cell.toFixed(digits);
+}
+
+const LATEX_NAMES: Record<string, string> = {
+  "\\": "textbackslash",
+  "~": "textasciitilde",
+  "^": "textasciicircum",
+  "<": "textless",
+  ">": "textgreater",
+  "|": "textbar",
+};
+
+function latexText(text: string): string {
+  return (
+    text
+      .replace(/[\\~^<>|&%$#_{}]/g, (char) => (LATEX_NAMES[char] ? `\\${LATEX_NAMES[char]}{}` : `\\${char}`))
+      // The first two would be taken as options of the line break before them, and the rest as ligatures.
+      .replace(/^[[*]|-(?=-)|[!?](?=`)/g, "{$&}")
+  );
+}
+
+/** Nested keys are joined by dots, and a list of plain values by semicolons. */
+function flattened(value: unknown, key = "", row: FlatRow = {}): FlatRow {
+  if (Array.isArray(value) && value.every((item) => typeof item !== "object")) row[key] = value.join(";");
+  else if (isObject(value) || Array.isArray(value)) {
+    for (const [inner, item] of Object.entries(value)) flattened(item, key ? `${key}.${inner}` : inner, row);
+  } else if (value !== undefined) row[key] = value as Cell;
+  return row;
+}
+
+/** Every key of any row, with the parts of a nested one together. A null that stands for such parts is left out. */
+function columnsOf(rows: readonly FlatRow[]): string[] {
+  const keys = new Set<string>();
+  for (const row of rows) for (const key in row) keys.add(key);
+  const all = [...keys];
+  const families = [...new Set(all.map((key) => key.split(".")[0]))];
+  return all
+    .filter(
+      (key) => !all.some((other) => other.startsWith(`${key}.`)) || rows.some((row) => row[key] != null),
+    )
+    .sort((a, b) => families.indexOf(a.split(".")[0]) - families.indexOf(b.split(".")[0]));
+}
+
+/** The agent, and whatever tells its rows from others. */
+function subjectColumns(rows: readonly FlatRow[], columns: readonly string[]): string[] {
+  const agents = groupBy(rows, (row) => row.agent);
+  const differ = (cells: (Cell | undefined)[]): boolean => cells.some((cell) => cell !== cells[0]);
+  // A setting that one kind of agent has and another lacks tells nothing more than their names do.
+  const varies = (column: string): boolean =>
+    differ(rows.map((row) => row[column]).filter((cell) => cell !== undefined)) ||
+    agents.some((own) => differ(own.map((row) => row[column])));
+  return [
+    "agent",
+    ...columns.filter((column) => /^(suite$|condition\.|file_names\.)/.test(column) && varies(column)),
+  ];
+}
