@@ -7,8 +7,8 @@ import { gemini } from "../../src/agents/assistant/gemini.js";
 import { opencode } from "../../src/agents/assistant/opencode.js";
 import { OutputSummary } from "../../src/agents/assistant/output-summary.js";
 import { takeIn } from "../../src/agents/assistant/play.js";
-import { readOutput } from "../../src/agents/process/transcript.js";
 import { assistantError } from "../../src/agents/provider-error.js";
+import { readOutput } from "../../src/transcript/program-format.js";
 import { ROOT } from "../support/cli.js";
 import { scratchFile } from "../support/files.js";
 

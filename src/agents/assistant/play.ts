@@ -2,12 +2,12 @@ import { InputError } from "../../common/errors.js";
 import { counted, listed, quote } from "../../common/text.js";
 import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
 import { logPath, transcriptPathOf } from "../../log/location.js";
+import { type Output, readOutput } from "../../transcript/program-format.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
 import type { Exit, ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
-import { type Output, readOutput } from "../process/transcript.js";
 import {
   assistantError,
   isSetupKind,

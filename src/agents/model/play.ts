@@ -4,6 +4,7 @@ import { type Ending, endedBy, PLAYED_OUT } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
 import { readLog } from "../../log/reader.js";
 import { USAGE_FIELDS, type Usage } from "../../log/records.js";
+import { keyOf } from "../../transcript/model-format.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { type Answer, ask } from "./ask.js";
@@ -12,7 +13,7 @@ import { GameClient, OPENING_KEY } from "./game-client.js";
 import type { Model } from "./model.js";
 import type { Protocol } from "./options.js";
 import { sendsRecords, systemPrompt } from "./prompt.js";
-import { contentFor, keyOf, playTurn, textMoveOf, textOf } from "./protocol.js";
+import { contentFor, playTurn, textMoveOf, textOf } from "./protocol.js";
 import { Transcript } from "./transcript.js";
 import { type PlayedTurn, type Turn, turnOf } from "./turn.js";
 

@@ -1,5 +1,6 @@
 import { isShallow } from "../../common/json.js";
 import type { Condition } from "../../conditions/condition.js";
+import { keyOf } from "../../transcript/model-format.js";
 import { WORLDS } from "../../worlds/registry.js";
 import type { GameCall, GameClient } from "./game-client.js";
 import type { Protocol } from "./options.js";
@@ -41,11 +42,6 @@ export function contentFor(
   return [
     { type: "tool-call", toolCallId: id.replace(".", "_"), toolName: name, input: JSON.stringify(given) },
   ];
-}
-
-/** The first call's key is the turn's id, so a turn rebuilt from one logged call can take that call's key. */
-export function keyOf({ id }: Turn, index: number): string {
-  return index === 0 ? id : `${id}.${index}`;
 }
 
 /** Text that is not JSON goes to the server as it is, to be refused and logged there. */

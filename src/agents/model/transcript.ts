@@ -1,34 +1,12 @@
 import { existsSync } from "node:fs";
-import * as z from "zod";
 import { atLine, InputError } from "../../common/errors.js";
 import { isObject, type JsonObject } from "../../common/json.js";
 import { Appender, readJsonLines } from "../../common/json-lines.js";
 import { checkShape } from "../../common/shape.js";
 import { quote } from "../../common/text.js";
+import { MODEL_FORMAT, RESULTS, TURN } from "../../transcript/model-format.js";
 import type { Protocol } from "./options.js";
 import { callsIn, type PlayedTurn, type Result, type Turn } from "./turn.js";
-
-const TRANSCRIPT_FORMAT = "forage-model-transcript/1";
-
-const count = z.number().min(0).optional();
-const TURN = z.looseObject({
-  id: z.string(),
-  content: z.array(
-    z.union([
-      z.looseObject({ type: z.enum(["text", "reasoning"]), text: z.string() }),
-      z.looseObject({
-        type: z.literal("tool-call"),
-        toolCallId: z.string(),
-        toolName: z.string(),
-        input: z.string(),
-      }),
-    ]),
-  ),
-  usage: z.object({ input_tokens: count, cached_tokens: count, output_tokens: count }),
-  seconds: z.number().min(0),
-  cut: z.enum(["output_limit", "context_overflow"]).optional(),
-});
-const RESULTS = z.object({ results: z.array(z.looseObject({ text: z.string(), picture: count })) });
 
 /**
  * A model's side of an episode. Each turn is written before its calls are made and their results after,
@@ -57,7 +35,7 @@ export class Transcript {
     this.file = new Appender(path, torn);
     // A file that cannot be written is found out before a turn is paid for.
     if (this.hasHeader) this.file.writeAndClose("");
-    else this.append({ type: "header", format: TRANSCRIPT_FORMAT, protocol, ...header });
+    else this.append({ type: "header", format: MODEL_FORMAT, protocol, ...header });
   }
 
   begin(turn: Turn): void {
@@ -86,9 +64,9 @@ export class Transcript {
   private take(value: unknown): void {
     const { type, ...record } = isObject(value) ? value : {};
     if (!this.hasHeader) {
-      if (record.format !== TRANSCRIPT_FORMAT) {
+      if (record.format !== MODEL_FORMAT) {
         throw new InputError(
-          `the format is ${quote(record.format)}, and this forage reads "${TRANSCRIPT_FORMAT}". Use the forage that wrote it.`,
+          `the format is ${quote(record.format)}, and this forage reads "${MODEL_FORMAT}". Use the forage that wrote it.`,
         );
       }
       this.hasHeader = true;

@@ -8,12 +8,13 @@ import { logPath } from "../../log/location.js";
 import { InUseError } from "../../log/lock.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import { rulesFor } from "../../session/wording.js";
+import type { Output } from "../../transcript/program-format.js";
 import type { Limits } from "../agent.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { OPENING } from "./prompt.js";
 import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
-import { type Output, outputOf, Transcript } from "./transcript.js";
+import { outputOf, Transcript } from "./transcript.js";
 
 const LOOK_EVERY_MS = 50;
 /** Time for a program to say its last words, and so report its tokens, once the episode is over. */

@@ -3,45 +3,60 @@ export const TOKENS = { input: 100, cached: 40, output: 10, reasoning: 3 };
 
 const { input, cached, output, reasoning } = TOKENS;
 
-// Each dialect turns one turn, `{text}` or `{call: {name, namespace, args}}`, into its server-sent events.
+// Each dialect turns one turn, `{thought, text, calls: [{name, namespace, args}]}`, into its server-sent events.
 // `cutOff` says that the turn reached the limit on output.
 
-function anthropic({ text, call, cutOff }, id) {
+function anthropic({ thought, text, calls, cutOff }, id) {
   const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: 1 };
-  const [content_block, delta] = call
-    ? [
-        { type: "tool_use", id: `toolu_${id}`, name: call.name, input: {} },
-        { type: "input_json_delta", partial_json: JSON.stringify(call.args) },
-      ]
-    : [
-        { type: "text", text: "" },
-        { type: "text_delta", text },
-      ];
+  const blocks = [
+    thought && [
+      { type: "thinking", thinking: "", signature: "" },
+      { type: "thinking_delta", thinking: thought },
+      { type: "signature_delta", signature: "signed" },
+    ],
+    text !== undefined && [
+      { type: "text", text: "" },
+      { type: "text_delta", text },
+    ],
+    ...calls.map(({ name, args }, index) => [
+      { type: "tool_use", id: `toolu_${id}_${index}`, name, input: {} },
+      { type: "input_json_delta", partial_json: JSON.stringify(args) },
+    ]),
+  ].filter(Boolean);
   const message = { id: `msg_${id}`, type: "message", role: "assistant", model: "mock", content: [], usage };
   return [
     { type: "message_start", message },
-    { type: "content_block_start", index: 0, content_block },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
+    ...blocks.flatMap(([content_block, ...deltas], index) => [
+      { type: "content_block_start", index, content_block },
+      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+      { type: "content_block_stop", index },
+    ]),
     {
       type: "message_delta",
-      delta: { stop_reason: cutOff ? "max_tokens" : call ? "tool_use" : "end_turn" },
+      delta: { stop_reason: cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn" },
       usage: { output_tokens: output },
     },
     { type: "message_stop" },
   ];
 }
 
-function responses({ text, call, cutOff }, id) {
-  const item = call
-    ? {
-        type: "function_call",
-        call_id: `call_${id}`,
-        name: call.name,
-        namespace: call.namespace,
-        arguments: JSON.stringify(call.args),
-      }
-    : { type: "message", role: "assistant", id: `msg_${id}`, content: [{ type: "output_text", text }] };
+function responses({ thought, text, calls, cutOff }, id) {
+  const items = [
+    thought && { type: "reasoning", id: `rs_${id}`, summary: [{ type: "summary_text", text: thought }] },
+    text !== undefined && {
+      type: "message",
+      role: "assistant",
+      id: `msg_${id}`,
+      content: [{ type: "output_text", text }],
+    },
+    ...calls.map(({ name, namespace, args }, index) => ({
+      type: "function_call",
+      call_id: `call_${id}_${index}`,
+      name,
+      namespace,
+      arguments: JSON.stringify(args),
+    })),
+  ].filter(Boolean);
   const usage = {
     input_tokens: input,
     input_tokens_details: { cached_tokens: cached },
@@ -52,7 +67,7 @@ function responses({ text, call, cutOff }, id) {
   const response = { id: `resp_${id}`, usage };
   return [
     { type: "response.created", response: { id: response.id } },
-    { type: "response.output_item.done", item },
+    ...items.map((item) => ({ type: "response.output_item.done", item })),
     cutOff
       ? {
           type: "response.incomplete",
@@ -62,8 +77,12 @@ function responses({ text, call, cutOff }, id) {
   ];
 }
 
-function gemini({ text, call, cutOff }) {
-  const parts = [call ? { functionCall: { name: call.name, args: call.args } } : { text }];
+function gemini({ thought, text, calls, cutOff }) {
+  const parts = [
+    thought && { thought: true, text: thought },
+    text !== undefined && { text },
+    ...calls.map(({ name, args }) => ({ functionCall: { name, args } })),
+  ].filter(Boolean);
   const usageMetadata = {
     promptTokenCount: input,
     cachedContentTokenCount: cached,
@@ -72,21 +91,31 @@ function gemini({ text, call, cutOff }) {
     totalTokenCount: input + output,
   };
   const finishReason = cutOff ? "MAX_TOKENS" : "STOP";
-  return [{ candidates: [{ content: { role: "model", parts }, finishReason }], usageMetadata }];
+  // Thoughts come in chunks of their own.
+  const chunks = thought ? [parts.slice(0, 1), parts.slice(1)] : [parts];
+  return chunks.map((parts) => {
+    const content = { role: "model", parts };
+    return parts === chunks.at(-1)
+      ? { candidates: [{ content, finishReason }], usageMetadata }
+      : { candidates: [{ content }] };
+  });
 }
 
-function chat({ text, call, cutOff }, id) {
-  const called = call && { name: call.name, arguments: JSON.stringify(call.args) };
-  const delta = call
-    ? { tool_calls: [{ index: 0, id: `call_${id}`, type: "function", function: called }] }
-    : { content: text };
+function chat({ thought, text, calls, cutOff }, id) {
+  const tool_calls = calls.map(({ name, args }, index) => ({
+    index,
+    id: `call_${id}_${index}`,
+    type: "function",
+    function: { name, arguments: JSON.stringify(args) },
+  }));
+  const delta = { reasoning_content: thought, content: text, ...(calls.length > 0 && { tool_calls }) };
   const usage = {
     prompt_tokens: input,
     prompt_tokens_details: { cached_tokens: cached },
     completion_tokens: output,
     completion_tokens_details: { reasoning_tokens: reasoning },
   };
-  const finish_reason = cutOff ? "length" : call ? "tool_calls" : "stop";
+  const finish_reason = cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop";
   return [
     { id: `chat_${id}`, choices: [{ index: 0, delta: { role: "assistant", ...delta } }] },
     { id: `chat_${id}`, choices: [{ index: 0, delta: {}, finish_reason }], usage },

@@ -6,6 +6,7 @@ import { dialectAt, toolsOffered } from "./dialects.js";
 /**
  * A model on loopback that streams `turns` in order, in the dialect that it is asked in, and repeats the last.
  * A turn is `{tool, args}`, `{text, cutOff}`, or `{status, error}` for a refusal.
+ * Beside its call it may have `text`, a `thought`, and `more` calls.
  */
 export async function startModel(turns) {
   const requests = [];
@@ -24,10 +25,12 @@ export async function startModel(turns) {
         JSON.stringify({ type: "error", error: { code: turn.status, ...turn.error } }),
       );
     }
-    const offered = tools.find(({ name }) => name === turn.tool || name.endsWith(`_${turn.tool}`));
-    const call = turn.tool && { name: turn.tool, ...offered, args: turn.args ?? {} };
+    const calls = (turn.tool ? [turn, ...(turn.more ?? [])] : []).map(({ tool, args = {} }) => {
+      const offered = tools.find(({ name }) => name === tool || name.endsWith(`_${tool}`));
+      return { name: tool, ...offered, args };
+    });
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of dialect({ ...turn, call }, requests.length)) {
+    for (const event of dialect({ ...turn, calls }, requests.length)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

@@ -1,0 +1,33 @@
+// A program's transcript: a header, then what it was told and what it printed. `agents/process` writes it.
+import { InputError } from "../common/errors.js";
+import { isObject, type JsonObject } from "../common/json.js";
+import { readJsonLines } from "../common/json-lines.js";
+import { quote } from "../common/text.js";
+
+export const PROGRAM_FORMAT = "forage-program-transcript/1";
+
+/** A line that a program printed: a JSON object on stdout is an event. */
+export type Output = { type: "event"; event: JsonObject } | { type: "stdout" | "stderr"; text: string };
+
+/** What the program printed, from its transcript. */
+export function readOutput(path: string): Output[] {
+  const output: Output[] = [];
+  let hasHeader = false;
+  readJsonLines(path, (value) => {
+    const record = isObject(value) ? value : {};
+    if (!hasHeader && record.format !== PROGRAM_FORMAT) {
+      throw new InputError(
+        `the format is ${quote(record.format)}, and this forage reads "${PROGRAM_FORMAT}".`,
+      );
+    }
+    if (record.type === "truncated") throw new InputError("the rest was over the limit of 256 MB.");
+    hasHeader = true;
+    if (record.type === "event" ? isObject(record.event) : isText(record)) output.push(record as Output);
+  });
+  if (!hasHeader) throw new InputError(`${path} is empty.`);
+  return output;
+}
+
+function isText({ type, text }: JsonObject): boolean {
+  return (type === "stdout" || type === "stderr") && typeof text === "string";
+}
