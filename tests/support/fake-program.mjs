@@ -9,8 +9,8 @@ const args = process.argv.slice(2);
 const print = (value) => console.log(typeof value === "string" ? value : JSON.stringify(value));
 const record = (entry) => appendFileSync(FAKE_DIARY, `${JSON.stringify(entry)}\n`);
 
-if (args[0] === "--version" || args[0] === "auth") {
-  print(args[0] === "auth" ? { loggedIn: false } : "9.8.7 (Claude Code)");
+if (args[0] === "--version" || args.includes("auth")) {
+  print(args.includes("auth") ? { loggedIn: false } : "9.8.7 (Claude Code)");
   process.exit();
 }
 

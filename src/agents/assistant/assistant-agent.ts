@@ -1,4 +1,4 @@
-import { InputError } from "../../common/errors.js";
+import { InputError, warnOnce } from "../../common/errors.js";
 import { choose } from "../../common/flag-values.js";
 import { quote } from "../../common/text.js";
 import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
@@ -10,7 +10,7 @@ import { codex } from "./codex.js";
 import { gemini } from "./gemini.js";
 import { opencode } from "./opencode.js";
 import { playEpisode, review, versionOf } from "./play.js";
-import type { Assistant } from "./program.js";
+import { type Assistant, askOf } from "./program.js";
 
 const PROGRAMS = { claude, codex, gemini, opencode };
 
@@ -44,6 +44,8 @@ export function createAssistant(nameAndModel: string, flags: Flags, condition: C
 async function check(assistant: Assistant, scratch: ScratchFolder): Promise<void> {
   const { name, program, model } = assistant;
   await versionOf(assistant, scratch);
-  if (await program.lacksLogin(scratch, model))
+  const ask = askOf(assistant, scratch);
+  if (await program.lacksLogin(ask, scratch, model))
     throw new InputError(`${name} is not logged in. ${program.loginAdvice}`);
+  for (const warning of (await program.warnings?.(ask)) ?? []) warnOnce(warning);
 }

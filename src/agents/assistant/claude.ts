@@ -8,6 +8,8 @@ import { type Event, type Program, printModeArgs, SERVER_START_SECONDS } from ".
 import { hasVariable, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_.*))$/;
+/** In the order in which they win over a subscription. */
+const KEY_VARIABLES = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"];
 const CARRIED = /^(env|model|modelOverrides|effortLevel|apiKeyHelper|(aws|gcp)\w+|forceLogin\w+)$/;
 const OWN_TOOLS = "Bash,PowerShell,Read,Write,Edit,Glob,Grep,WebFetch,WebSearch,Agent";
 
@@ -25,13 +27,28 @@ export const claude: Program = {
   loginAdvice: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
   toolPrefix: `mcp__${SERVER_NAME}__`,
 
-  async lacksLogin(scratch) {
+  async lacksLogin(ask) {
     const { env, apiKeyHelper } = userSettings();
     if (hasVariable(LOGIN_VARIABLES) || apiKeyHelper || Object.keys(only(env, LOGIN_VARIABLES)).length > 0) {
       return false;
     }
-    const { stdout } = await scratch.ask({ command: "claude", args: ["auth", "status"] });
+    const { stdout } = await ask(["auth", "status"]);
     return objectIn(stdout)?.loggedIn === false;
+  },
+
+  // In a terminal it asks before it uses a key. With -p it does not.
+  async warnings(ask) {
+    const variables = { ...process.env, ...userSettings().env };
+    const key = KEY_VARIABLES.find((name) => variables[name]);
+    if (key === undefined) return [];
+    const { stdout } = await ask(
+      ["--setting-sources=", "auth", "status"],
+      Object.fromEntries(KEY_VARIABLES.map((name) => [name, undefined])),
+    );
+    if (!/^(claude\.ai|oauth_token)$/.test(objectIn(stdout)?.authMethod as string)) return [];
+    return [
+      `claude has both a subscription and ${key}, and will bill the key. Unset ${key} for the subscription to pay.`,
+    ];
   },
 
   async prepare({ scratch, server, model, allowTools }) {

@@ -1,11 +1,7 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { parse as parseToml, stringify as toToml } from "smol-toml";
-import { isObject, objectIn } from "../../common/json.js";
+import { objectIn } from "../../common/json.js";
 import type { Usage } from "../../log/records.js";
 import { SERVER_NAME } from "../../mcp/config/server-command.js";
-import type { ScratchFolder } from "../process/scratch-folder.js";
+import { asFlags, lacksLogin, prepareHome, userConfig, warnings } from "./codex-home.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
 import {
   type Event,
@@ -14,9 +10,6 @@ import {
   recordsUnder,
   SERVER_START_SECONDS,
 } from "./program.js";
-import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
-
-const LOGIN_VARIABLES = /^(OPENAI_(API_KEY|BASE_URL)|CODEX_(API_KEY|ACCESS_TOKEN))$/;
 
 const EXTRAS = "apps plugins hooks memories goals tool_suggest shell_snapshot unbounded_connection_retries";
 const TOOL_FEATURES =
@@ -58,13 +51,8 @@ export const codex: Program = {
   loginAdvice: 'Run "codex login", or set CODEX_API_KEY.',
   toolPrefix: `mcp__${SERVER_NAME}__`,
 
-  async lacksLogin(scratch) {
-    const { model_provider, openai_base_url } = userConfig();
-    const hasFile = userHas("auth.json") || userHas(".env");
-    if (hasVariable(LOGIN_VARIABLES) || hasFile || model_provider || openai_base_url) return false;
-    const { stdout, stderr } = await scratch.ask({ command: "codex", args: ["login", "status"] });
-    return /^not logged in/im.test(stdout + stderr);
-  },
+  lacksLogin,
+  warnings,
 
   async prepare(request) {
     const { scratch, server, model, allowTools } = request;
@@ -128,10 +116,10 @@ export const codex: Program = {
 };
 
 async function bareCatalog(
-  { scratch, signal }: LaunchOptions,
+  { scratch, ask }: LaunchOptions,
   env: NodeJS.ProcessEnv,
 ): Promise<Record<string, string>> {
-  const { stdout } = await scratch.ask({ command: "codex", args: ["debug", "models"], env }, signal);
+  const { stdout } = await ask(["debug", "models"], env);
   const models = objectIn(stdout)?.models;
   // A version with no catalog still has its transcript checked.
   if (!Array.isArray(models) || models.length === 0) return {};
@@ -148,61 +136,4 @@ function readItem({ id, type, server, tool }: Event, summary: OutputSummary): vo
 
 function tokensOf({ input_tokens, cached_input_tokens, output_tokens }: Event): Usage {
   return tokens([input_tokens], [cached_input_tokens], [output_tokens]);
-}
-
-const CARRIED =
-  /^(model(_providers?|_reasoning_effort|_context_window|_catalog_json)?|(openai|chatgpt)_base_url|cli_auth_credentials_store|forced_\w+|analytics|feedback)$/;
-
-function userHome(): string {
-  return resolve(process.env.CODEX_HOME || join(homedir(), ".codex"));
-}
-
-function userHas(file: string): boolean {
-  return existsSync(join(userHome(), file));
-}
-
-/** The user's choice of model, provider and login. */
-function userConfig(): Settings {
-  const all = readSettings(join(userHome(), "config.toml"), parseToml);
-  const config = only({ ...all, ...all.profiles?.[all.profile] }, CARRIED);
-  if (config.model_catalog_json) config.model_catalog_json = resolve(userHome(), config.model_catalog_json);
-  return config;
-}
-
-/**
- * Codex always reads the AGENTS.md in its home, so it gets a scratch one with the user's login linked in.
- * There it also forgives a setting that its version does not know, which as a flag it refuses.
- * A login in the system's keyring is filed under the home's path, though, and then only the real one will do.
- */
-function prepareHome(scratch: ScratchFolder, config: Settings): { env: NodeJS.ProcessEnv; flags: string[] } {
-  const hasLoginFile = userHas("auth.json");
-  const hasProvider = Boolean(config.model_provider || config.openai_base_url);
-  if (!hasLoginFile && !config.model_provider && /keyring|auto/.test(config.cli_auth_credentials_store)) {
-    return { env: {}, flags: ["--ignore-user-config", ...asFlags({ ...config, model_providers: {} })] };
-  }
-  const home = scratch.dir("home");
-  linkFiles(userHome(), home, ["auth.json", ".env"]);
-  const key = process.env.CODEX_API_KEY || (hasLoginFile ? undefined : process.env.OPENAI_API_KEY);
-  scratch.write(
-    "home/config.toml",
-    toToml({ ...config, ...(!hasProvider && providerFromVariables(Boolean(key))) }),
-  );
-  return { env: { CODEX_HOME: home, CODEX_API_KEY: key }, flags: [] };
-}
-
-/** Without this, a key that is meant for a proxy could be sent to OpenAI. */
-function providerFromVariables(hasKey: boolean): Settings {
-  const url = process.env.OPENAI_BASE_URL;
-  if (!url || !hasKey) return url ? { openai_base_url: url } : {};
-  const provider = { name: "OPENAI_BASE_URL", base_url: url, env_key: "CODEX_API_KEY" };
-  return { model_provider: "from_variables", model_providers: { from_variables: provider } };
-}
-
-/** Texts, numbers, switches and lists of them read the same in JSON and in TOML. */
-function asFlags(settings: Settings, prefix = ""): string[] {
-  return Object.entries(settings).flatMap(([name, value]) =>
-    isObject(value)
-      ? asFlags(value, `${prefix}${name}.`)
-      : ["-c", `${prefix}${name}=${JSON.stringify(value)}`],
-  );
 }

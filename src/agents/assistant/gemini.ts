@@ -2,13 +2,14 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
+import type { ScratchFolder } from "../process/scratch-folder.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
 import { type Event, type Program, printModeArgs, recordsUnder } from "./program.js";
 import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES =
   /^(GEMINI_API_KEY|GOOGLE_(API_KEY|GENAI_USE_\w+|GEMINI_BASE_URL)|GEMINI_CLI_(USE_COMPUTE_ADC|SYSTEM_\w+)|CLOUD_SHELL)$/;
-const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env"];
+const LOGIN_FILES = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json"];
 const SYSTEM_FOLDERS = [
   "/etc/gemini-cli",
   "/Library/Application Support/GeminiCli",
@@ -23,7 +24,11 @@ export const gemini: Program = {
   toolPrefix: TOOL_PREFIX,
 
   async lacksLogin() {
-    const places = [...LOGIN_FILES.map((name) => inHome(".gemini", name)), inHome(".env"), ...SYSTEM_FOLDERS];
+    const places = [
+      ...[...LOGIN_FILES, ".env"].map((name) => inHome(".gemini", name)),
+      inHome(".env"),
+      ...SYSTEM_FOLDERS,
+    ];
     return (
       !hasVariable(LOGIN_VARIABLES) &&
       !userSettings().security?.auth?.selectedType &&
@@ -34,12 +39,15 @@ export const gemini: Program = {
   async prepare({ scratch, server, model, allowTools }) {
     const user = userSettings();
     const carried = only(user, /^(privacy|billing|modelConfigs)$/);
-    // Given a base URL and no choice of login, it picks one that it then refuses.
-    const needsChoice = process.env.GOOGLE_GEMINI_BASE_URL && !hasVariable(/^GOOGLE_GENAI_USE_/);
+    // Given a base URL and no choice of login, it picks one that it then refuses. The choice is made for it
+    // only when the key is a variable too: a stored key was not meant for that address.
+    const { GOOGLE_GEMINI_BASE_URL, GEMINI_API_KEY } = process.env;
+    const needsChoice = GOOGLE_GEMINI_BASE_URL && GEMINI_API_KEY && !hasVariable(/^GOOGLE_GENAI_USE_/);
     scratch.write("home/.gemini/settings.json", {
       ...carried,
       ...mcpServersOf({ ...server, trust: true }),
       security: { auth: { ...(needsChoice && { selectedType: "gemini-api-key" }), ...user.security?.auth } },
+      advanced: only(user.advanced, /^excludedEnvVars$/),
       general: { ...only(user.general, /^maxAttempts$/), enableAutoUpdate: false },
       // Otherwise it stops at the fifth equal move.
       model: { ...only(user.model, /^name$/), disableLoopDetection: true },
@@ -47,7 +55,7 @@ export const gemini: Program = {
       skills: { enabled: false },
     });
     linkFiles(inHome(".gemini"), scratch.dir("home", ".gemini"), LOGIN_FILES);
-    linkFiles(inHome(), scratch.dir("home"), [".env"]);
+    linkVariables(scratch);
     const flags = [
       ["--output-format", "stream-json", "--allowed-mcp-server-names", SERVER_NAME],
       allowTools ? ["--approval-mode", "yolo"] : [],
@@ -55,7 +63,11 @@ export const gemini: Program = {
     ].flat();
     return {
       carried,
-      env: { GEMINI_CLI_HOME: scratch.dir("home"), GEMINI_CLI_TRUST_WORKSPACE: "true" },
+      env: {
+        GEMINI_CLI_HOME: scratch.dir("home"),
+        GEMINI_CLI_TRUST_WORKSPACE: "true",
+        GEMINI_SYSTEM_MD: "false",
+      },
       args: printModeArgs(flags),
     };
   },
@@ -88,6 +100,16 @@ export const gemini: Program = {
 
 function inHome(...parts: string[]): string {
   return resolve(join(process.env.GEMINI_CLI_HOME || homedir(), ...parts));
+}
+
+/**
+ * It takes variables from the first `.env` above its working folder. That must be the user's own or an empty
+ * one, since one that lay in the system's temporary folder could send the key elsewhere.
+ */
+function linkVariables(scratch: ScratchFolder): void {
+  linkFiles(inHome(".gemini"), scratch.dir(".gemini"), [".env"]);
+  if (existsSync(inHome(".env"))) linkFiles(inHome(), scratch.path(), [".env"]);
+  else scratch.write(".env", "");
 }
 
 function userSettings(): Settings {

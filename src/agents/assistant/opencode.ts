@@ -10,7 +10,7 @@ import { type Event, type Program, SERVER_START_SECONDS } from "./program.js";
 import { only, parseSettings, readSettings, type Settings } from "./user-settings.js";
 
 const CARRIED = /^(provider|model|small_model|(en|dis)abled_providers)$/;
-const CONFIG_FILES = ["config.json", "opencode.json", "opencode.jsonc"];
+const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
 
 /** opencode keeps its login apart from its settings, so only the settings' folder is a scratch one. */
 export const opencode: Program = {
@@ -19,15 +19,11 @@ export const opencode: Program = {
   toolPrefix: `${SERVER_NAME}_`,
 
   // It lists only the providers that it can use. With none named, it has models that need no login.
-  async lacksLogin(scratch, model) {
+  async lacksLogin(ask, scratch, model) {
     const config = userConfig();
     const [provider] = String(model ?? config.model ?? "").split("/");
     if (!provider || config.provider?.[provider]) return false;
-    const { stderr } = await scratch.ask({
-      command: "opencode",
-      args: ["models", provider],
-      env: isolated(scratch, config),
-    });
+    const { stderr } = await ask(["models", provider], isolated(scratch, config));
     return stderr.includes("Provider not found");
   },
 
@@ -36,6 +32,8 @@ export const opencode: Program = {
     const permission = {
       "*": allowTools ? "allow" : "deny",
       question: "deny",
+      // Otherwise it dies at the third equal move in a turn.
+      doom_loop: "allow",
       [`${SERVER_NAME}_*`]: "allow",
     };
     const config = {
@@ -81,6 +79,8 @@ export const opencode: Program = {
 function isolated(scratch: ScratchFolder, config: Settings): NodeJS.ProcessEnv {
   return {
     XDG_CONFIG_HOME: scratch.dir("config"),
+    // Nothing else keeps ~/.opencode out. Another HOME would also hide the logins of cloud providers.
+    OPENCODE_TEST_HOME: scratch.dir("home"),
     // Several that make one new database at once lock each other out. An old one may hold a login.
     ...(!hasDatabase() && { OPENCODE_DB: scratch.path("opencode.db") }),
     OPENCODE_CONFIG: undefined,
@@ -117,12 +117,16 @@ function readStep({ id, reason, tokens: used }: Event, summary: OutputSummary): 
 /** The user's providers and choice of model, from wherever opencode would take them, in its order. */
 function userConfig(): Settings {
   const { XDG_CONFIG_HOME, OPENCODE_CONFIG, OPENCODE_CONFIG_DIR, OPENCODE_CONFIG_CONTENT = "" } = process.env;
-  const filesIn = (folder?: string): string[] =>
-    folder ? CONFIG_FILES.map((name) => join(folder, name)) : [];
+  const filesIn = (folder: string | undefined, names: string[]): string[] =>
+    folder ? names.map((name) => join(folder, name)) : [];
   const files = [
-    ...filesIn(join(XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode")),
+    ...filesIn(join(XDG_CONFIG_HOME || join(homedir(), ".config"), "opencode"), [
+      "config.json",
+      ...CONFIG_FILES,
+    ]),
     OPENCODE_CONFIG ?? "",
-    ...filesIn(OPENCODE_CONFIG_DIR),
+    ...filesIn(join(homedir(), ".opencode"), CONFIG_FILES),
+    ...filesIn(OPENCODE_CONFIG_DIR, CONFIG_FILES),
   ];
   const layers = files.filter(existsSync).map((file) => anchored(readSettings(file), dirname(file)));
   layers.push(anchored(parseSettings("OPENCODE_CONFIG_CONTENT", OPENCODE_CONFIG_CONTENT), "."));

@@ -16,7 +16,7 @@ import {
   setupError,
 } from "../provider-error.js";
 import { OutputSummary } from "./output-summary.js";
-import type { Assistant, Preparation, Program } from "./program.js";
+import { type Assistant, askOf, type Preparation, type Program } from "./program.js";
 
 /** Some assistants retry these for minutes, or for ever. Two tries leave room to renew a login or to compact. */
 const isHopeless = ({ kind }: ProviderError): boolean => isSetupKind(kind) || kind === "context_overflow";
@@ -52,7 +52,7 @@ export async function playEpisode(
     server: supervisor.server,
     model,
     allowTools,
-    signal,
+    ask: askOf(assistant, scratch, signal),
   });
   supervisor.begin({ program: name, version }, preparation.carried);
 

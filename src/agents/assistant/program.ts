@@ -6,11 +6,14 @@ import { readJsonLines } from "../../common/json-lines.js";
 import type { Usage } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { Limits } from "../agent.js";
-import type { ScratchFolder } from "../process/scratch-folder.js";
+import type { Exit, ScratchFolder, Stream } from "../process/scratch-folder.js";
 import type { OutputSummary } from "./output-summary.js";
 
 /** A busy machine can be slow to start the server, and an assistant that gives up on it plays with no tools. */
 export const SERVER_START_SECONDS = 120;
+
+/** Runs the assistant's program for what it has to say. */
+export type Ask = (args: string[], env?: NodeJS.ProcessEnv) => Promise<Exit & Record<Stream, string>>;
 
 /** What one episode asks of an assistant. */
 export interface LaunchOptions {
@@ -19,7 +22,7 @@ export interface LaunchOptions {
   /** Undefined leaves the choice to the assistant. */
   model: string | undefined;
   allowTools: boolean;
-  signal: AbortSignal;
+  ask: Ask;
 }
 
 /** How to start an assistant for one episode. */
@@ -53,7 +56,9 @@ export interface Program {
   /** What it puts in front of the names of forage's tools. */
   toolPrefix: string;
   /** True only when it is certain. */
-  lacksLogin(scratch: ScratchFolder, model: string | undefined): Promise<boolean>;
+  lacksLogin(ask: Ask, scratch: ScratchFolder, model: string | undefined): Promise<boolean>;
+  /** What a user should hear of their login before the run, such as which of two will pay. */
+  warnings?(ask: Ask): Promise<string[]>;
   prepare(options: LaunchOptions): Promise<Preparation>;
   readEvent(event: Event, summary: OutputSummary): void;
   /** For what it tells only on stderr. */
@@ -71,6 +76,10 @@ export interface Assistant extends Pick<LaunchOptions, "model" | "allowTools"> {
   /** How many times it is told to go on. */
   nudges: number;
   limits: Limits;
+}
+
+export function askOf({ name }: Assistant, scratch: ScratchFolder, signal?: AbortSignal): Ask {
+  return (args, env) => scratch.ask({ command: name, args, env }, signal);
 }
 
 /** The records of every JSON Lines file that an assistant has kept under a folder, as far as they can be read. */

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import { fromJsonLines, logsIn, recordsOf, suiteFile } from "../../support/files.js";
 import { byVariables } from "./logins.js";
 import { startModel } from "./streaming-model.js";
@@ -17,8 +16,11 @@ export const WIN = [{ tool: "submit_action_batch", args: { actions: Array(6).fil
 /** Plays one episode through `forage run`, with a model that answers `turns`. */
 export async function play(agent, turns, { flags = [], map = MAP, setup = byVariables } = {}) {
   const model = await startModel(turns);
-  onTestFinished(() => model.close());
-  const user = newUser(setup(agent.split("/")[0], model.url));
+  const outside = await startModel([]);
+  const { env, files } = setup(agent.split("/")[0], model.url);
+  // Whatever is meant for another host ends at a proxy on loopback.
+  const proxy = { HTTPS_PROXY: outside.url, NO_PROXY: "127.0.0.1" };
+  const user = newUser({ env: { ...proxy, ...env }, files });
   const out = join(user.home, "run");
   const args = [
     "--agent",
@@ -35,6 +37,8 @@ export async function play(agent, turns, { flags = [], map = MAP, setup = byVari
   return {
     ...result,
     user,
+    heard: JSON.stringify(model.heard),
+    hostsTried: outside.heard.map(({ tunnel }) => tunnel),
     row: fromJsonLines(result.stdout)[0],
     // Requests with no tools are on the side, for a title or a summary.
     requests: model.requests.filter(({ tools }) => tools.length > 0),

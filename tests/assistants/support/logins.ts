@@ -64,6 +64,11 @@ export function byFiles(name, url, trace) {
       })}`,
       ".local/share/opencode/auth.json": { mock: { type: "api", key: KEY } },
       ".config/opencode/AGENTS.md": PERSONAL,
+      ".opencode/opencode.json": {
+        instructions: ["~/latin.md"],
+        mcp: { another: { type: "local", command: [other.command, ...other.args] } },
+      },
+      "latin.md": PERSONAL,
       ".claude/CLAUDE.md": PERSONAL,
     },
   }[name];

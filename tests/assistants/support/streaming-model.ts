@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
 import { dialectAt, toolsOffered } from "./dialects.js";
 
 /**
@@ -10,10 +11,15 @@ import { dialectAt, toolsOffered } from "./dialects.js";
  */
 export async function startModel(turns) {
   const requests = [];
+  /** The headers of all that came, whatever it asked for. */
+  const heard = [];
   let played = 0;
   const server = createServer(async (request, response) => {
+    heard.push({ url: request.url, ...request.headers });
     const dialect = dialectAt(new URL(request.url, "http://127.0.0.1").pathname);
     if (!dialect || request.method !== "POST") return void response.writeHead(404).end("{}");
+    // Under a ChatGPT login Codex compresses with zstd, which Node 20 cannot read.
+    if (request.headers["content-encoding"]) return void response.writeHead(400).end("{}");
     const body = await json(request);
     const tools = toolsOffered(body);
     requests.push({ body, tools, headers: request.headers });
@@ -36,14 +42,19 @@ export async function startModel(turns) {
     response.end();
   });
   // This status sends Codex from WebSockets to plain requests at once.
-  server.on("upgrade", (_, socket) => socket.end("HTTP/1.1 426 Upgrade Required\r\n\r\n"));
+  server.on("upgrade", (request, socket) => {
+    heard.push(request.headers);
+    socket.end("HTTP/1.1 426 Upgrade Required\r\n\r\n");
+  });
+  // As a proxy, it notes where a program wanted to go, and lets nothing through.
+  server.on("connect", (request, socket) => {
+    heard.push({ tunnel: request.url });
+    socket.on("error", () => {}).end("HTTP/1.1 403 Forbidden\r\n\r\n");
+  });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  return {
-    url: `http://127.0.0.1:${server.address().port}`,
-    requests,
-    close() {
-      server.closeAllConnections();
-      server.close();
-    },
-  };
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, heard };
 }
