@@ -2,6 +2,7 @@ import type { JsonObject } from "../common/json.js";
 import type { AgentOptions, Condition, Flags } from "../conditions/condition.js";
 import type { Ending } from "../log/endings.js";
 import type { EpisodeContext } from "./episode-context.js";
+import type { Billing } from "./price-table.js";
 
 /** What ends an episode that the budget of steps never would. */
 export type Limits = Pick<AgentOptions<"command">, "timeout" | "maxCalls">;
@@ -15,6 +16,8 @@ export interface Agent {
    * again in a new one while the first stays on record.
    */
   readonly afterInterruption: "continue" | "restart";
+  /** How its cost can be known without `--price`. */
+  readonly billing?: Billing;
   /** Whether `--seed` can change its play. */
   readonly isSeeded?: boolean;
   /** Throws, with the way to fix it, if a program, login or key is missing. Runs once, before any episode. */

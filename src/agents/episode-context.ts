@@ -1,16 +1,20 @@
+import { isDeepStrictEqual } from "node:util";
 import { JobError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
 import { CLI_PATH } from "../common/package.js";
+import type { Price } from "../conditions/price.js";
+import { costAt, priceIn } from "../log/cost.js";
 import type { LoggedEnding } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
 import { transcriptPathOf } from "../log/location.js";
 import { type Mark, provenanceIn } from "../log/marks.js";
-import type { HeaderRecord, Usage } from "../log/records.js";
+import type { HeaderRecord, Spending } from "../log/records.js";
 import { replyTo } from "../mcp/call-tool.js";
 import type { Connection } from "../mcp/connection.js";
 import type { Session } from "../session/session.js";
 import type { Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
+import type { ListPrice, Request } from "./price-table.js";
 
 /** What an agent is given for one episode of a run: a session with a single map, and the ways to reach it. */
 export class EpisodeContext {
@@ -18,13 +22,15 @@ export class EpisodeContext {
   readonly connection: Connection;
   /** Where the agent keeps its conversation. Not `.jsonl`, which would be taken for a log. */
   readonly transcriptPath: string;
+  /** Prices the tokens that come with no cost of their own. */
+  listPrice: ListPrice | undefined;
 
   /** Resumes the session if its log exists. `logDir` is absolute. */
   constructor(
     readonly logDir: string,
     readonly name: string,
     setup: Setup,
-    private readonly onSpend?: (usage: Usage) => void,
+    private readonly onSpend?: (spent: Spending) => void,
   ) {
     const store = new SessionStore(logDir, setup);
     this.connection = {
@@ -72,10 +78,21 @@ export class EpisodeContext {
     };
   }
 
-  /** Adds to the episode's tokens and time. If that uses up the run's token budget, the signal aborts at once. */
-  spend(usage: Usage): void {
-    this.session.annotate({ type: "usage", episode: this.episode.number, ...usage });
-    this.onSpend?.(usage);
+  /**
+   * Adds to the episode's tokens, cost and time. If that uses up a budget of the run's, the signal aborts at
+   * once. Tokens of several requests come with those that are known, and with the model if only one answered.
+   */
+  spend(usage: Spending, requests: readonly Request[] = [usage], model?: string): void {
+    const { number, notes } = this.episode;
+    const cost_usd = usage.cost_usd ?? this.listPrice?.(usage, requests, model);
+    const cost_source = usage.cost_usd === undefined ? "table" : "report";
+    const spent: Spending = cost_usd === undefined ? usage : { ...usage, cost_usd, cost_source };
+    this.session.annotate({ type: "usage", episode: number, ...spent });
+    this.onSpend?.({ ...usage, cost_usd: costAt(priceIn(notes), usage) ?? cost_usd });
+  }
+
+  notePrice(price: Price): void {
+    if (!isDeepStrictEqual(priceIn(this.episode.notes), price)) this.note({ price });
   }
 
   note(note: JsonObject): void {

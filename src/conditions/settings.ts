@@ -3,6 +3,7 @@ import { InputError } from "../common/errors.js";
 import { quote } from "../common/text.js";
 import { DEFAULT_WORLD, WORLD_NAMES } from "../worlds/registry.js";
 import { type ExtraBody, isHarmless, parseExtraBody } from "./extra-body.js";
+import { parsePrice } from "./price.js";
 import { type NamedText, readPromptFile } from "./prompt-file.js";
 import {
   AGENT_KINDS,
@@ -145,6 +146,14 @@ export const SETTINGS = {
     ...whole(1),
     help: "fail an episode after this many calls that cost no step",
     default: 1000,
+  },
+  price: {
+    ...LIMIT,
+    argument: "<in,cached,out>",
+    parse: (given, flag) => parsePrice(String(given), flag),
+    help: "dollars for a million tokens, such as 3,0.3,15; it also prices what the folder holds already",
+    default: undefined,
+    record: false,
   },
   baseUrl: {
     ...OF_MODELS,

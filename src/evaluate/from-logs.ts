@@ -3,6 +3,7 @@ import { InputError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
 import { byText } from "../common/text.js";
 import { NotALogError } from "../log/check-record.js";
+import { costOf } from "../log/cost.js";
 import { endingOfAttempt, PLAYED_OUT } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
 import { provenanceIn } from "../log/marks.js";
@@ -85,6 +86,7 @@ function scoreEpisode(
     condition,
     ...episode.score(),
     ...episode.usage,
+    ...costOf(episode),
     ...provenanceIn(episode.notes),
   };
   // Logs that name no version are of the first.

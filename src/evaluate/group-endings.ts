@@ -2,11 +2,12 @@ import { groupBy } from "../common/group-by.js";
 import { byText } from "../common/text.js";
 import { INTERRUPTED, isLimit } from "../log/endings.js";
 import { USAGE_FIELDS, type Usage } from "../log/records.js";
+import { type Costs, costsOf } from "./costs.js";
 import type { Row, ScoredEpisode } from "./row.js";
 import { meanOf } from "./stats/figures.js";
 
 /** What a reader must know beside a group's figures. Its usage includes what faults wasted. */
-export interface GroupEndings extends Usage {
+export interface GroupEndings extends Usage, Costs {
   /** Failures that had budget left: given up, left open, or ended by a runner. */
   ended_early: number;
   /** How many episodes it was meant to play. Null when the suite has no end. */
@@ -47,6 +48,7 @@ export function groupEndingsOf(members: readonly ScoredEpisode[], rows: readonly
     success_without_limits: meanOf(unlimited.map((row) => Number(row.success))),
     tokens_per_episode: meanOf(rows.map(tokensOf)),
     ...usageOf(members),
+    ...costsOf(members.map(({ row }) => row)),
   };
 }
 

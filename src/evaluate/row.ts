@@ -3,6 +3,7 @@ import { InputError } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
+import type { Cost } from "../log/cost.js";
 import type { Provenance } from "../log/marks.js";
 import type { Usage } from "../log/records.js";
 import type { Playthrough } from "../metric/playthrough.js";
@@ -11,7 +12,7 @@ import { wholeNumberField } from "../suite/fields.js";
 import type { ForageMap, Profile } from "../worlds/map.js";
 
 /** One episode's result, as `--format jsonl` prints it. */
-export interface Row extends Score, Usage, Provenance {
+export interface Row extends Score, Usage, Cost, Provenance {
   id: string;
   map_id: string;
   /** The map's content, by which results pair up. */
@@ -120,7 +121,10 @@ const loggedSchema = v.partial(
     input_tokens: amount,
     cached_tokens: amount,
     output_tokens: amount,
+    cache_write_tokens: amount,
     wall_seconds: amount,
+    cost_usd: v.nullable(amount),
+    cost_source: v.nullable(text),
   }),
 );
 

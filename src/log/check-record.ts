@@ -42,7 +42,14 @@ const SCHEMAS = new Map<unknown, v.GenericSchema>([
     "end",
     v.object({ reason: v.string(), fault: v.optional(v.literal(true)), detail: v.optional(v.string()) }),
   ],
-  ["usage", v.object(Object.fromEntries(USAGE_FIELDS.map((field) => [field, amount])))],
+  [
+    "usage",
+    v.object({
+      ...Object.fromEntries(USAGE_FIELDS.map((field) => [field, amount])),
+      cost_usd: amount,
+      cost_source: v.optional(v.string()),
+    }),
+  ],
   ["note", v.object({ note: objectField() })],
 ]);
 

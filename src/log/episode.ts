@@ -6,6 +6,7 @@ import { parseMap } from "../suite/parse-map.js";
 import { Board } from "../worlds/board.js";
 import type { World } from "../worlds/game.js";
 import { type ForageMap, renameTasks } from "../worlds/map.js";
+import { addCost, type Cost } from "./cost.js";
 import { INTERRUPTED, type LoggedEnding } from "./endings.js";
 import {
   type EndRecord,
@@ -34,6 +35,8 @@ export class Episode extends Playthrough {
   /** A runner's last word on it. A fault is forgotten once play goes on. */
   ending: LoggedEnding | undefined;
   readonly usage: Usage = {};
+  /** What its usage records say that it cost. A noted price comes first: see `costOf`. */
+  loggedCost: Cost | undefined;
   readonly notes: JsonObject[] = [];
   /** The step at which each fault came. A stop of the run is none. */
   readonly faultSteps: number[] = [];
@@ -65,6 +68,7 @@ export class Episode extends Playthrough {
     else if (record.type === "end")
       this.ending = { reason: record.reason, fault: record.fault, detail: record.detail };
     else {
+      this.loggedCost = addCost(this.loggedCost, record);
       for (const field of USAGE_FIELDS) {
         if (record[field] !== undefined) this.usage[field] = (this.usage[field] ?? 0) + record[field];
       }

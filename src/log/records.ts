@@ -107,13 +107,20 @@ export interface EndRecord extends LoggedEnding {
   episode: number;
 }
 
-export const USAGE_FIELDS = ["input_tokens", "cached_tokens", "output_tokens", "wall_seconds"] as const;
+export const TOKEN_FIELDS = ["input_tokens", "cached_tokens", "output_tokens", "cache_write_tokens"] as const;
+export const USAGE_FIELDS = [...TOKEN_FIELDS, "wall_seconds"] as const;
 
-/** What an agent spent. `input_tokens` includes the cached ones. */
+/** What an agent spent. Input includes what was read from a cache or written to one, and output the reasoning. */
 export type Usage = Partial<Record<(typeof USAGE_FIELDS)[number], number>>;
 
+/** Tokens, and what they cost if the agent or the price table could tell. */
+export interface Spending extends Usage {
+  cost_usd?: number;
+  cost_source?: "report" | "table";
+}
+
 /** An episode's usage records add up. */
-export interface UsageRecord extends Usage {
+export interface UsageRecord extends Spending {
   type: "usage";
   time: string;
   episode: number;

@@ -1,12 +1,13 @@
 import type { Agent } from "../agents/agent.js";
 import { awakeMs } from "../agents/awake-clock.js";
 import { EpisodeContext } from "../agents/episode-context.js";
+import { loadListPrice } from "../agents/price-table.js";
 import { type AgentSpec, createAgent } from "../agents/registry.js";
 import type { Condition } from "../conditions/condition.js";
-import { type Flags, fileNamesOf } from "../conditions/condition.js";
+import { type Flags, fileNamesOf, settingValue } from "../conditions/condition.js";
 
 import { endingOfAttempt, INTERRUPTED, type LoggedEnding, PLAYED_OUT } from "../log/endings.js";
-import type { RunRecord, SuiteRecord, Usage } from "../log/records.js";
+import type { RunRecord, Spending, SuiteRecord } from "../log/records.js";
 import type { ForageMap } from "../worlds/map.js";
 
 /** One episode to play, as plain JSON: all that a thread or another machine needs. */
@@ -22,8 +23,8 @@ export interface Job extends RunRecord {
   replicate: number;
 }
 
-/** Hears of tokens as they are spent. */
-export type SpendListener = (usage: Usage) => void;
+/** Hears of tokens and dollars as they are spent. */
+export type SpendListener = (spent: Spending) => void;
 
 /**
  * Plays a job from where its log in `logDir` stands, and closes it with an `end` record.
@@ -78,6 +79,9 @@ async function playOpenEpisode(
   context: EpisodeContext,
   signal: AbortSignal,
 ): Promise<LoggedEnding> {
+  const price = settingValue("price", job.flags);
+  if (price) context.notePrice(price);
+  else context.listPrice = await loadListPrice(agent.billing);
   const started = awakeMs();
   const close = (ending: LoggedEnding): LoggedEnding => {
     // A baseline's rows are the same in every run, so they hold no time.

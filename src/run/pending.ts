@@ -1,9 +1,9 @@
 import { lastRecord } from "../common/json-lines.js";
 import { evaluateLog, evaluateLogs } from "../evaluate/from-logs.js";
 import type { Evaluation } from "../evaluate/row.js";
+import { tokensIn } from "../log/cost.js";
 import { endingOfAttempt, INTERRUPTED, PLAYED_OUT } from "../log/endings.js";
 import { readLog } from "../log/reader.js";
-import type { Usage } from "../log/records.js";
 import { SessionStore } from "../session/store.js";
 import type { RunFolder } from "./folder.js";
 import { type Slot, sessionOf } from "./plan.js";
@@ -52,10 +52,6 @@ export function closeAttempt(logDir: string, session: string): void {
   } finally {
     store.close();
   }
-}
-
-export function tokensIn({ input_tokens = 0, output_tokens = 0 }: Usage): number {
-  return input_tokens + output_tokens;
 }
 
 /** All that the folder's runs have spent, on attempts that were cut short too. */

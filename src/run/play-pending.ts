@@ -2,12 +2,13 @@ import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { AgentSpec } from "../agents/registry.js";
 import { groupBy } from "../common/group-by.js";
+import { tokensIn } from "../log/cost.js";
 import type { LoggedEnding } from "../log/endings.js";
 import { Breaker } from "./breaker.js";
 import { dispatch, type Executor, inProcessExecutor, type Watcher } from "./executor.js";
 import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";
-import { closeAttempt, type Pending, tokensIn, tokensSpent } from "./pending.js";
+import { closeAttempt, type Pending, tokensSpent } from "./pending.js";
 import { jobOf } from "./plan.js";
 
 /** A thread takes about as long to start as this many episodes do to play. */

@@ -18,7 +18,12 @@ export const TURN = v.looseObject({
       }),
     ]),
   ),
-  usage: v.object({ input_tokens: count, cached_tokens: count, output_tokens: count }),
+  usage: v.object({
+    input_tokens: count,
+    cached_tokens: count,
+    output_tokens: count,
+    cache_write_tokens: count,
+  }),
   seconds: v.pipe(v.number(), v.minValue(0)),
   cut: v.optional(v.picklist(["output_limit", "context_overflow"])),
 });

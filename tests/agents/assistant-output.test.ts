@@ -33,7 +33,7 @@ test.each([
 ])("a stored transcript of %s shows its try for the shell, and its tokens", (name, shell) => {
   const { foreignTools, usage, conversation, error } = summaryOf(name, readOutput(fixture(name)));
   expect(foreignTools).toEqual([shell]);
-  expect(usage).toEqual({ input_tokens: 500, cached_tokens: 200, output_tokens: 50 });
+  expect(usage).toMatchObject({ input_tokens: 500, cached_tokens: 200, output_tokens: 50 });
   expect(conversation).toMatch(/^[\w-]{30,36}$/);
   expect(error).toBeUndefined();
 });
@@ -60,7 +60,40 @@ test.each(Object.keys(PROGRAMS))("no missing or mistyped field upsets the readin
         );
   const real = readOutput(fixture(name)).flatMap((output) => output.event ?? []);
   const { usage } = summaryOf(name, events(...real.flatMap(bent)));
-  expect(Object.values(usage).every(Number.isSafeInteger)).toBe(true);
+  const { cost_usd = 1, ...counts } = usage;
+  expect(Object.values(counts).every(Number.isSafeInteger)).toBe(true);
+  expect(cost_usd).toBeGreaterThan(0);
+});
+
+/** Claude Code's last word on a prompt of 100 tokens, with a bill for `billed` tokens. */
+const resultOf = (dollars, billed, model = "claude-sonnet-4-5", costBasis = undefined) => ({
+  type: "result",
+  total_cost_usd: dollars,
+  usage: { input_tokens: 100 },
+  modelUsage: {
+    [model]: {
+      inputTokens: billed,
+      cacheReadInputTokens: 0,
+      cacheCreationInputTokens: 0,
+      outputTokens: 0,
+      costBasis,
+    },
+  },
+});
+const stepOf = (id, cost) => ({ type: "step_finish", part: { id, cost, tokens: { input: 100 } } });
+const UNBILLED = { message: { id: "last", usage: { input_tokens: 150 } } };
+
+test.each([
+  ["claude", "bills the whole conversation", [resultOf(1, 100), resultOf(3, 200), resultOf(7, 300)], 7],
+  ["claude", "bills each prompt", [resultOf(1, 100), resultOf(2, 100), resultOf(4, 100)], 7],
+  ["claude", "says that it guessed", [resultOf(1, 100, "claude-next", "unknown")], undefined],
+  ["claude", "guesses without saying so", [resultOf(1, 100, "qwen3")], undefined],
+  ["claude", "is stopped before its last bill", [resultOf(1, 100), UNBILLED], undefined],
+  ["opencode", "bills each step", [stepOf("a", 1), stepOf("b", 2)], 3],
+  ["opencode", "has no price", [stepOf("a", 0), stepOf("b", 0)], undefined],
+  ["opencode", "has no price for one step", [stepOf("a", 0), stepOf("b", 2)], undefined],
+])("the cost when %s %s", (name, _, list, dollars) => {
+  expect(summaryOf(name, events(...list)).usage.cost_usd).toBe(dollars);
 });
 
 test("a torn last line is passed over, and another format is refused", () => {

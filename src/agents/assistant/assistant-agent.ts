@@ -32,6 +32,7 @@ export function createAssistant(nameAndModel: string, flags: Flags, condition: C
       model: model ?? null,
       prompt_version: PROMPT_VERSION,
     }),
+    billing: assistant.program.billing(model),
     // Its conversation went with its scratch folder.
     afterInterruption: "restart",
     check: () => ScratchFolder.use((scratch) => check(assistant, scratch)),

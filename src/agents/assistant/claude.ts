@@ -11,6 +11,7 @@ const LOGIN_VARIABLES = /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|BASE_URL)|CLAUDE_CODE_(
 /** In the order in which they win over a subscription. */
 const KEY_VARIABLES = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY"];
 const CARRIED = /^(env|model|modelOverrides|effortLevel|apiKeyHelper|(aws|gcp)\w+|forceLogin\w+)$/;
+const CLAUDE_MODEL = /claude|^arn:|^[a-z]+(\[\w+\])?$/;
 const OWN_TOOLS = "Bash,PowerShell,Read,Write,Edit,Glob,Grep,WebFetch,WebSearch,Agent";
 
 const ISOLATION = {
@@ -25,6 +26,7 @@ const ISOLATION = {
 export const claude: Program = {
   npmPackage: "@anthropic-ai/claude-code",
   loginAdvice: 'Run "claude auth login", or set ANTHROPIC_API_KEY.',
+  billing: (model) => ({ provider: "anthropic", model, mayReport: CLAUDE_MODEL.test(model ?? "default") }),
   toolPrefix: `mcp__${SERVER_NAME}__`,
 
   async lacksLogin(ask) {
@@ -97,11 +99,28 @@ function readMessage({ id, content, usage }: Event, summary: OutputSummary): voi
 function readResult(event: Event, summary: OutputSummary): void {
   summary.played(event.session_id);
   if (event.usage) summary.totalled(tokensOf(event.usage));
+  readBill(event, summary);
   if (event.is_error) summary.failed(event.result ?? event.errors ?? event.subtype, event.api_error_status);
   else summary.recovered();
 }
 
+function readBill({ total_cost_usd, modelUsage }: Event, summary: OutputSummary): void {
+  let billed = 0;
+  for (const [model, used] of Object.entries<Event | null>(modelUsage ?? {})) {
+    // It bills a model that it does not know as one of its own, and only newer versions say so.
+    if (!used || (used.costBasis ? used.costBasis === "unknown" : !model.includes("claude"))) return;
+    billed +=
+      used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens + used.outputTokens;
+  }
+  summary.billed(total_cost_usd, billed);
+}
+
 function tokensOf(usage: Event): Usage {
   const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens: cached, output_tokens } = usage;
-  return tokens([input_tokens, cache_creation_input_tokens, cached], [cached], [output_tokens]);
+  return tokens(
+    [input_tokens, cache_creation_input_tokens, cached],
+    [cached],
+    [output_tokens],
+    [cache_creation_input_tokens],
+  );
 }

@@ -49,6 +49,7 @@ const SPEECH = new Set(["agent_message", "reasoning", "error"]);
 export const codex: Program = {
   npmPackage: "@openai/codex",
   loginAdvice: 'Run "codex login", or set CODEX_API_KEY.',
+  billing: (model) => ({ provider: "openai", model }),
   toolPrefix: `mcp__${SERVER_NAME}__`,
 
   lacksLogin,

@@ -21,6 +21,7 @@ const TOOL_PREFIX = `mcp_${SERVER_NAME}_`;
 export const gemini: Program = {
   npmPackage: "@google/gemini-cli",
   loginAdvice: 'Run "gemini" once and sign in, or set GEMINI_API_KEY.',
+  billing: (model) => ({ provider: "google", model }),
   toolPrefix: TOOL_PREFIX,
 
   async lacksLogin() {
@@ -92,8 +93,11 @@ export const gemini: Program = {
   tokensOnFile(scratch) {
     // A message is written again each time that it changes.
     const messages = recordsUnder(scratch.path("home", ".gemini", "tmp")).filter((record) => record.tokens);
-    return [...new Map(messages.map((message) => [message.id, message.tokens])).values()].map(
-      ({ input, cached, output, thoughts }) => tokens([input], [cached], [output, thoughts]),
+    return [...new Map(messages.map((message) => [message.id, message])).values()].map(
+      ({ model, tokens: { input, cached, output, thoughts } }) => ({
+        ...tokens([input], [cached], [output, thoughts]),
+        model: typeof model === "string" ? model : undefined,
+      }),
     );
   },
 };

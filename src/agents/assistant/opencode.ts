@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { isObject } from "../../common/json.js";
 import { mapStrings } from "../../common/secrets.js";
+import { tokensIn } from "../../log/cost.js";
 import { opencodeServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import type { ScratchFolder } from "../process/scratch-folder.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
@@ -16,6 +17,10 @@ const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
 export const opencode: Program = {
   npmPackage: "opencode-ai",
   loginAdvice: 'Run "opencode auth login", or set your provider\'s key variable.',
+  billing(name) {
+    const [provider, ...model] = name?.split("/") ?? [];
+    return { provider, model: model.join("/") || undefined, mayReport: true };
+  },
   toolPrefix: `${SERVER_NAME}_`,
 
   // It lists only the providers that it can use. With none named, it has models that need no login.
@@ -105,10 +110,18 @@ function readFailure({ name, data }: Event, summary: OutputSummary): void {
     summary.failed(`${name}: ${data?.message}`, data?.statusCode);
 }
 
-function readStep({ id, reason, tokens: used }: Event, summary: OutputSummary): void {
+function readStep({ id, reason, cost, tokens: used }: Event, summary: OutputSummary): void {
   const { input, output, reasoning, cache } = used ?? {};
-  if (used)
-    summary.totalled(tokens([input, cache?.read, cache?.write], [cache?.read], [output, reasoning]), id);
+  if (used) {
+    const usage = tokens(
+      [input, cache?.read, cache?.write],
+      [cache?.read],
+      [output, reasoning],
+      [cache?.write],
+    );
+    summary.totalled(usage, id);
+    summary.billed(cost, tokensIn(usage));
+  }
   if (reason === "length") summary.failed("The answer reached max_output_tokens.");
   // After an overflow it sums the conversation up and tries again, without end. That summary is no recovery.
   else if (summary.error?.kind !== "context_overflow") summary.recovered();

@@ -1,5 +1,7 @@
-import type { Usage } from "../../log/records.js";
+import { tokensIn } from "../../log/cost.js";
+import type { Spending, TOKEN_FIELDS, Usage } from "../../log/records.js";
 import { TOOLS } from "../../mcp/tools.js";
+import type { Request } from "../price-table.js";
 import { assistantError, type ProviderError } from "../provider-error.js";
 
 /** Tools that some assistants cannot be made to drop, and that reach nothing outside the conversation. */
@@ -21,7 +23,8 @@ export class OutputSummary {
   repeats = 0;
   private readonly foreignCalls = new Map<string, string>();
   private readonly totals = new Map<unknown, Usage>();
-  private readonly responses = new Map<unknown, Usage>();
+  private readonly responses = new Map<unknown, Request>();
+  private bill = { dollars: 0, tokens: 0 };
 
   constructor(private readonly toolPrefix: string) {}
 
@@ -65,33 +68,70 @@ export class OutputSummary {
   }
 
   /** The tokens of one response, which stand in when the program is stopped before it has summed them. */
-  responded(usage: Usage, key: unknown = Symbol()): void {
+  responded(usage: Request, key: unknown = Symbol()): void {
     this.responses.set(key, usage);
   }
 
-  /** Undefined when the program told nothing. */
-  get usage(): Usage | undefined {
+  /**
+   * What the program says that so many of the totalled tokens cost. Some versions of one program bill each
+   * prompt and some the whole conversation, so a bill for all tokens so far takes the place of those before it.
+   */
+  billed(dollars: unknown, tokens: number): void {
+    // Zero is what a program says when it has no price.
+    if (!Number.isFinite(dollars) || (dollars as number) <= 0) return;
+    const before = tokens >= tokensIn(sum(this.totals.values())) ? { dollars: 0, tokens: 0 } : this.bill;
+    this.bill = { dollars: before.dollars + (dollars as number), tokens: before.tokens + tokens };
+  }
+
+  get requests(): Request[] {
+    return [...this.responses.values()];
+  }
+
+  /** Undefined when the program told nothing. It has a cost only if the program billed every token. */
+  get usage(): Spending | undefined {
     if (this.totals.size + this.responses.size === 0) return undefined;
     const [total, responses] = [sum(this.totals.values()), sum(this.responses.values())];
-    const most = (field: TokenField): number[] => [Math.max(total[field], responses[field])];
-    return tokens(most("input_tokens"), most("cached_tokens"), most("output_tokens"));
+    const most = (field: TokenField): number[] => [Math.max(total[field] ?? 0, responses[field] ?? 0)];
+    const usage = tokens(
+      most("input_tokens"),
+      most("cached_tokens"),
+      most("output_tokens"),
+      most("cache_write_tokens"),
+    );
+    const { dollars, tokens: billed } = this.bill;
+    return dollars > 0 && billed >= tokensIn(usage) ? { ...usage, cost_usd: dollars } : usage;
   }
 }
 
 /** Each count is given as the parts that add up to it. Parts that are not counts are passed over. */
-export function tokens(input: unknown[], cached: unknown[], output: unknown[]): Record<TokenField, number> {
+export function tokens(
+  input: unknown[],
+  cached: unknown[],
+  output: unknown[],
+  written: unknown[] = [],
+): Usage {
   const add = (parts: unknown[]): number =>
     parts.reduce<number>(
       (total, part) => total + (Number.isSafeInteger(part) ? Math.max(0, part as number) : 0),
       0,
     );
-  return { input_tokens: add(input), cached_tokens: add(cached), output_tokens: add(output) };
+  return {
+    input_tokens: add(input),
+    cached_tokens: add(cached),
+    output_tokens: add(output),
+    ...(add(written) > 0 && { cache_write_tokens: add(written) }),
+  };
 }
 
-type TokenField = Exclude<keyof Usage, "wall_seconds">;
+type TokenField = (typeof TOKEN_FIELDS)[number];
 
-function sum(usages: Iterable<Usage>): Record<TokenField, number> {
+function sum(usages: Iterable<Usage>): Usage {
   const all = [...usages];
   const each = (field: TokenField): unknown[] => all.map((usage) => usage[field]);
-  return tokens(each("input_tokens"), each("cached_tokens"), each("output_tokens"));
+  return tokens(
+    each("input_tokens"),
+    each("cached_tokens"),
+    each("output_tokens"),
+    each("cache_write_tokens"),
+  );
 }

@@ -63,7 +63,8 @@ export async function playEpisode(
   } finally {
     await supervisor.takeBack();
     for (const usage of program.tokensOnFile?.(scratch) ?? []) summary.responded(usage);
-    if (summary.usage) context.spend(summary.usage);
+    const onlyModel = summary.models.size === 1 ? [...summary.models][0] : undefined;
+    if (summary.usage) context.spend(summary.usage, summary.requests, onlyModel);
     const shown = (names: Iterable<string>): string[] => [...names].map((text) => supervisor.shown(text));
     const [models, tools] = [shown(summary.models), shown(summary.foreignTools)];
     context.note({ program: name, version, models, nudges: conversation.nudges, other_tools: tools });

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
 import { readJsonLines } from "../../common/json-lines.js";
-import type { Usage } from "../../log/records.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { Limits } from "../agent.js";
+import type { Billing, Request } from "../price-table.js";
 import type { Exit, ScratchFolder, Stream } from "../process/scratch-folder.js";
 import type { OutputSummary } from "./output-summary.js";
 
@@ -53,6 +53,7 @@ export interface Program {
   npmPackage: string;
   /** How to fix a missing or refused login. */
   loginAdvice: string;
+  billing(model: string | undefined): Billing;
   /** What it puts in front of the names of forage's tools. */
   toolPrefix: string;
   /** True only when it is certain. */
@@ -66,7 +67,7 @@ export interface Program {
   /** For one that tells why a request failed only by its exit status: that request's HTTP status. */
   httpStatusOf?(exitStatus: number): number | undefined;
   /** For one that prints its tokens only at a clean end: each response's, from its own files. */
-  tokensOnFile?(scratch: ScratchFolder): Usage[];
+  tokensOnFile?(scratch: ScratchFolder): Request[];
 }
 
 /** A program under the flags of a run. */

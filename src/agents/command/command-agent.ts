@@ -25,6 +25,7 @@ export function createCommandAgent(line: string, flags: Flags, condition: Condit
       command: digest(words),
       prompt_version: PROMPT_VERSION,
     }),
+    billing: { mayReport: true },
     afterInterruption: "restart",
     async check() {
       if (await which(words[0], { nothrow: true })) return;

@@ -4,14 +4,14 @@ import { isObject } from "../../common/json.js";
 import { readJsonLines } from "../../common/json-lines.js";
 import { didYouMean, listed, quote } from "../../common/text.js";
 import type { Reason } from "../../log/endings.js";
-import type { Usage } from "../../log/records.js";
+import { type Spending, TOKEN_FIELDS } from "../../log/records.js";
 
-const COUNTS = ["input_tokens", "cached_tokens", "output_tokens"] as const;
+const MOST_DOLLARS = 1_000_000;
 const FAILURES: Reason[] = ["context_overflow", "output_limit"];
 
 /** What a program has told of itself in the file `FORAGE_REPORT`. */
 interface UsageFile {
-  usage: Usage;
+  usage: Spending;
   failure?: Reason;
   /** What was wrong with the first line that could not be used. The other lines count. */
   problem?: string;
@@ -36,14 +36,18 @@ function addLine(told: UsageFile, line: unknown): void {
   if (!isObject(line)) throw new InputError('this should be an object, such as {"input_tokens":120}.');
   const usage = { ...told.usage };
   for (const [key, value] of Object.entries(line)) {
-    const count = COUNTS.find((name) => name === key);
+    const count = TOKEN_FIELDS.find((name) => name === key);
     if (value === null) continue;
     if (key === "failure") {
       if (!FAILURES.includes(value as Reason)) {
         throw new InputError(`"failure" cannot be ${quote(value)}. Use ${listed(FAILURES, "or")}.`);
       }
+    } else if (key === "cost_usd") {
+      if (typeof value !== "number" || value < 0 || value > MOST_DOLLARS)
+        throw new InputError(`"${key}" cannot be ${quote(value)}. Use a number from 0 to ${MOST_DOLLARS}.`);
+      usage.cost_usd = (usage.cost_usd ?? 0) + value;
     } else if (!count) {
-      const keys = [...COUNTS, "failure"];
+      const keys = [...TOKEN_FIELDS, "cost_usd", "failure"];
       throw new InputError(`${quote(key)} is unknown.${didYouMean(key, keys)} Use ${listed(keys, "or")}.`);
     } else if (typeof value === "number" && value >= 0 && Number.isSafeInteger((usage[count] ?? 0) + value)) {
       usage[count] = (usage[count] ?? 0) + value;

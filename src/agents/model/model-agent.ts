@@ -16,6 +16,10 @@ export const createModelAgent: AgentFactory = (name, flags, condition) => {
       model: `${options.provider}/${options.id}`,
       prompt_version: PROMPT_VERSION,
     }),
+    billing:
+      options.provider === "compatible"
+        ? { url: options.baseUrl ?? process.env.FORAGE_BASE_URL, model: options.id }
+        : { provider: options.provider, url: options.baseUrl, model: options.id },
     // Starting again would favour short, successful episodes.
     afterInterruption: "continue",
     check: async () => void (await load()),

@@ -160,5 +160,5 @@ function catchUpUsage(context: EpisodeContext, turns: readonly Turn[]): void {
     const logged = context.episode.usage[field] ?? 0;
     if (spent > logged) missing[field] = spent - logged;
   }
-  if (Object.keys(missing).length > 0) context.spend(missing);
+  if (Object.keys(missing).length > 0) context.spend(missing, []);
 }

@@ -50,6 +50,7 @@ export function turnOf({ result: { content, usage, finishReason }, seconds }: An
       input_tokens: countOf(usage.inputTokens.total),
       cached_tokens: countOf(usage.inputTokens.cacheRead),
       output_tokens: countOf(usage.outputTokens.total),
+      cache_write_tokens: countOf(usage.inputTokens.cacheWrite) || undefined,
     },
     seconds,
   };

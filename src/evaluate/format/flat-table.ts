@@ -36,13 +36,16 @@ export function groupTable(groups: readonly Group[]): FlatTable {
   const columns = columnsOf(rows);
   for (const row of rows) for (const column of columns) if (TALLY.test(column)) row[column] ??= 0;
   const hasFaults = groups.some(({ faults }) => faults > 0);
+  const hasCosts = groups.some(({ cost_usd }) => cost_usd !== null);
   const brief = [
     ...subjectColumns(rows, columns),
     ...columns.filter((column) => column.startsWith("profile.")),
     "episodes",
     ...FIGURES.flatMap((figure) => [figure, `${figure}_low`, `${figure}_high`]),
     ...(hasFaults ? ["faults", "success_bounds_low", "success_bounds_high"] : []),
-    ...columns.filter((column) => /^(marks\.|cost_per_episode)/.test(column)),
+    ...columns.filter((column) => column.startsWith("marks.")),
+    ...(hasCosts ? ["cost_per_episode", "cost_per_success"] : []),
+    ...(hasCosts && groups.some(({ cost_unknown }) => cost_unknown > 0) ? ["cost_unknown"] : []),
     ...(["models", "agent_versions", "generator_versions"] as const).filter((key) =>
       groups.some((group) => group[key]?.[1] !== undefined),
     ),
@@ -61,7 +64,9 @@ export function episodeTable(episodes: readonly object[]): FlatTable {
     "exploration_error_rate",
     "exploitation_error_rate",
   ];
-  const notes = ["failure", "fault", "marks"].filter((column) => columns.includes(column));
+  const notes = ["cost_usd", "failure", "fault", "marks"].filter((column) =>
+    rows.some((row) => row[column] != null),
+  );
   return { columns, brief: [...subjectColumns(rows, columns), ...shown, ...notes], rows };
 }
 

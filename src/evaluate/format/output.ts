@@ -1,5 +1,4 @@
 import { printable } from "../../common/text.js";
-import { USAGE_FIELDS } from "../../log/records.js";
 import type { Verdict } from "../../metric/verdict.js";
 import type { Demand } from "../demands.js";
 import type { Row, ScoredEpisode } from "../row.js";
@@ -106,8 +105,12 @@ export function* jsonDocument(rows: Iterable<object>, rest: object): Generator<s
   yield `],${inert(JSON.stringify(rest).slice(1))}\n`;
 }
 
+// A new one goes last, so that no column moves.
 const OPTIONAL_COLUMNS = [
-  ...USAGE_FIELDS,
+  "input_tokens",
+  "cached_tokens",
+  "output_tokens",
+  "wall_seconds",
   "failure",
   "tainted",
   "fault",
@@ -118,6 +121,9 @@ const OPTIONAL_COLUMNS = [
   "agent_version",
   "generator_version",
   "marks",
+  "cache_write_tokens",
+  "cost_usd",
+  "cost_source",
 ];
 
 function* csvLines(

@@ -1,5 +1,6 @@
 import { counted } from "../../common/text.js";
 import { describeCaveats } from "../caveats.js";
+import type { Costs } from "../costs.js";
 import type { Group } from "../groups.js";
 import type { Figure } from "../stats/figures.js";
 import type { Fit } from "../stats/fits.js";
@@ -59,6 +60,36 @@ export function thousands(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** "$1,234.50", and three digits of anything under a dollar, so that a cost never rounds to nothing. */
+export function dollars(amount: number | null): string {
+  if (amount === null) return "N/A";
+  const digits = amount > 0 && amount < 1 ? Math.min(20, 2 - Math.floor(Math.log10(amount))) : 2;
+  return `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: digits })}`;
+}
+
+const COST_SOURCES = new Map([
+  ["price", "at --price"],
+  ["report", "by the agent's own report"],
+  ["table", "at list prices"],
+]);
+
+export function describeCostSource(source: string | null): string {
+  return COST_SOURCES.get(source!) ?? "from several sources";
+}
+
+/** Nothing when no cost is known. */
+export function describeCosts(costs: Costs): string[] {
+  const { cost_usd: all, cost_per_episode: each, cost_per_success: won, cost_unknown: unknown } = costs;
+  if (all === null) return [];
+  const parts = [
+    each !== null && `${dollars(each)} an episode`,
+    won !== null && `${dollars(won)} a success`,
+    `${unknown > 0 ? "at least " : ""}${dollars(all)} in all`,
+  ].filter(Boolean);
+  const lacking = unknown > 0 ? [`The cost of ${counted(unknown, "episode")} is unknown.`] : [];
+  return [`Cost ${describeCostSource(costs.cost_source)}: ${parts.join(", ")}.`, ...lacking];
+}
+
 function duration(seconds: number): string {
   if (seconds < 120) return `${seconds.toFixed(1)} s`;
   return seconds < 7200 ? `${(seconds / 60).toFixed(1)} min` : `${(seconds / 3600).toFixed(1)} h`;
@@ -110,6 +141,7 @@ export function notesOn(group: Group, isLive = false): string[] {
     group.agent === NAMELESS_CLIENT &&
       `Python clients all call themselves "${NAMELESS_CLIENT}", so these may be several agents. Name each with "forage serve --agent-name".`,
     spent.length > 0 && `Spent: ${spent.join(", ")}.`,
+    ...describeCosts(group),
   ].filter((note) => typeof note === "string");
 }
 

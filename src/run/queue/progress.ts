@@ -1,6 +1,8 @@
 import { hostname } from "node:os";
 import type { Redis } from "ioredis";
 import * as z from "zod";
+import { tokensIn } from "../../log/cost.js";
+import type { Spending } from "../../log/records.js";
 import { newSessionId } from "../../session/handles.js";
 import { type EpisodeFiles, NO_FILES } from "./episode-files.js";
 import { HEARTBEAT_MS, keys, LEASE_MS } from "./names.js";
@@ -17,6 +19,7 @@ const PROGRESS_MESSAGE = z.object({
   transcript: PATCH,
   /** In this delivery so far, so that a message which is lost or doubled miscounts nothing. */
   tokens: count,
+  dollars: count.optional(),
   /** In the last message, which holds the files whole. Without it, the episode is under way. */
   outcome: z
     .discriminatedUnion("type", [
@@ -73,6 +76,7 @@ export class ProgressSender {
   private beatsUnwanted = 0;
   private sent = NO_FILES;
   private tokens = 0;
+  private dollars = 0;
   private isSending = false;
   private isFinished = false;
 
@@ -85,9 +89,10 @@ export class ProgressSender {
     void this.progress();
   }
 
-  /** Tells of it at once, so that a token budget is not overrun by much. */
-  spend(tokens: number): void {
-    this.tokens += tokens;
+  /** Tells of it at once, so that a budget is not overrun by much. */
+  spend(spent: Spending): void {
+    this.tokens += tokensIn(spent);
+    this.dollars += spent.cost_usd ?? 0;
     // By then the turn's calls are in the log too.
     setImmediate(() => this.progress());
   }
@@ -125,13 +130,14 @@ export class ProgressSender {
     known: EpisodeFiles,
     outcome?: JobResult,
   ): Promise<{ isRunAlive: boolean; isWanted: boolean }> {
-    const { redis, run, ticket, delivery, tokens } = this;
+    const { redis, run, ticket, delivery, tokens, dollars } = this;
     const message: ProgressMessage = {
       ticket,
       worker: WORKER,
       delivery,
       ...patchesFor(files, known),
       tokens,
+      dollars,
       outcome,
     };
     const replies = await redis

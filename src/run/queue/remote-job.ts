@@ -26,8 +26,8 @@ export class RemoteJob {
   private isOver = false;
   private files = NO_FILES;
   private saved = { files: NO_FILES, at: Number.NEGATIVE_INFINITY };
-  /** The tokens of each delivery. The first to be heard is the one that is followed. */
-  private readonly spent = new Map<string, number>();
+  /** What each delivery has spent. The first to be heard is the one that is followed. */
+  private readonly spent = new Map<string, { tokens: number; dollars: number }>();
 
   constructor(
     private readonly job: Job,
@@ -42,10 +42,8 @@ export class RemoteJob {
   /** Of two results the first counts, so whatever comes after the end is ignored. */
   hear(message: ProgressMessage): void {
     this.attempt(() => {
-      const { outcome, delivery, tokens } = message;
-      const counted = this.spent.get(delivery) ?? 0;
-      this.spent.set(delivery, Math.max(tokens, counted));
-      if (tokens > counted) this.onSpend({ input_tokens: tokens - counted });
+      const { outcome, delivery } = message;
+      this.count(message);
       if (delivery !== this.spent.keys().next().value && outcome?.type !== "ended") return undefined;
       this.worker = message.worker;
       this.beatsMissing = 0;
@@ -79,6 +77,13 @@ export class RemoteJob {
       this.saveIfChanged();
       throw error;
     });
+  }
+
+  private count({ delivery, tokens, dollars = 0 }: ProgressMessage): void {
+    const counted = this.spent.get(delivery) ?? { tokens: 0, dollars: 0 };
+    const isNews = tokens > counted.tokens || dollars > counted.dollars;
+    this.spent.set(delivery, isNews ? { tokens, dollars } : counted);
+    if (isNews) this.onSpend({ input_tokens: tokens - counted.tokens, cost_usd: dollars - counted.dollars });
   }
 
   private attempt(step: () => RemoteResult | undefined): void {

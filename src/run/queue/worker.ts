@@ -10,7 +10,6 @@ import { causeOf, InputError } from "../../common/errors.js";
 import { counted, listed } from "../../common/text.js";
 import type { Flags } from "../../conditions/condition.js";
 import { type Job, playJob } from "../job.js";
-import { tokensIn } from "../pending.js";
 import { acceptFiles, NO_FILES, readFiles } from "./episode-files.js";
 import { jobFrom, runOf } from "./job-message.js";
 import { agentName, HEARTBEAT_MS, keys, LEASE_MS, PREFIX, queueNameOf } from "./names.js";
@@ -113,7 +112,7 @@ async function playQueuedJob(
     logDir = realpathSync(mkdtempSync(join(tmpdir(), "forage-job-")));
     acceptFiles(logDir, job, files);
     place = { logDir, job };
-    const { fault } = await playJob(job, logDir, cut.signal, (usage) => sender.spend(tokensIn(usage)));
+    const { fault } = await playJob(job, logDir, cut.signal, (spent) => sender.spend(spent));
     result = { type: fault && cut.signal.aborted ? "handed_back" : "ended" };
   } catch (error) {
     result = { type: "failed", message: causeOf(error), isInput: error instanceof InputError };
