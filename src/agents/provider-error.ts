@@ -1,13 +1,22 @@
 import { InputError, JobError } from "../common/errors.js";
 import type { Reason } from "../log/endings.js";
+import * as words from "./error-wordings.js";
+
+/**
+ * Looks like an error of the set-up, but a gateway or a single conversation can bring it about too.
+ * It stops the run only if the agent has never had an answer, and is otherwise a fault of its episode.
+ */
+export class SuspectedSetupError extends InputError {}
 
 /** Errors of the user's set-up, under which no episode can work. They stop the run, with this class of error. */
 const SETUP_ERRORS = {
   bad_key: InputError,
-  not_found: InputError,
-  bad_request: InputError,
   no_credit: JobError,
+  daily_quota: JobError,
   unreachable: JobError,
+  forbidden: SuspectedSetupError,
+  not_found: SuspectedSetupError,
+  bad_request: SuspectedSetupError,
 };
 
 export type SetupKind = keyof typeof SETUP_ERRORS;
@@ -31,66 +40,70 @@ interface Rule {
   from?: Source;
 }
 
-const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "i");
+const isNot5xx = (status: number): boolean => !(status >= 500);
 
-/** The first that matches counts. */
+/** The first that matches counts. A failure or a stop needs a rule, and whatever has none is a fault. */
 const RULES: readonly Rule[] = [
+  // These quote the model's or the prompt's words, which might match any later rule.
+  { kind: "malformed_call", words: words.UNPARSED_CALL },
+  { kind: "malformed_call", status: [500], words: words.UNPARSED_OUTPUT },
+  // llama.cpp says this of a call in the history too, but forage sends none that is not JSON.
+  { kind: "malformed_call", from: "server", words: /failed to parse tool call arguments/i },
+  { kind: "content_filter", words: words.FILTERED },
+
   { kind: "no_credit", status: [402] },
-  { kind: "no_credit", words: /insufficient_quota|credit balance is too low/i },
+  { kind: "no_credit", status: isNot5xx, words: words.NO_CREDIT },
+  { kind: "daily_quota", status: isNot5xx, words: words.DAILY_QUOTA },
   { kind: "rate_limit", status: [429] },
+  { kind: "rate_limit", from: "server", words: words.RATE_LIMIT },
+  { kind: "rate_limit", status: isNot5xx, words: words.RATE_LIMIT },
   {
     kind: "rate_limit",
     from: "assistant",
-    status: (status) => !(status >= 500),
-    words: /rate.?limit|too many requests|usage.limit|hit your .{0,20}limit|quota|resource.exhausted/i,
+    status: isNot5xx,
+    words: /usage.limit|hit your .{0,20}limit|quota/i,
   },
-  { kind: "bad_key", status: [401, 403] },
-  { kind: "context_overflow", from: "server", status: [413] },
-  // No status tells an overflow from any other bad request, so each server is known by its words.
-  {
-    kind: "context_overflow",
-    words: anyOf(
-      "context_length_exceeded|exceed_context_size",
-      "maximum (context|prompt|model) length",
-      "exceed(s|ed)? [^.]{0,40}context (window|size|length|limit)",
-      "context (window|size|length) (has been |is |was )?exceeded",
-      "(greater|longer|larger) than [^.]{0,40}context",
-      "(prompt|input).(is.)?too.long",
-      "input token count.{0,40} exceeds",
-    ),
-  },
-  // llama.cpp gives these status 500, though no retry can fix them.
-  { kind: "bad_request", from: "server", words: /image input is not supported|requires --jinja/ },
+
+  { kind: "server_error", words: words.SHARED_CACHE_FULL },
+  { kind: "context_overflow", words: words.OVERFLOW },
+  { kind: "bad_request", words: words.BAD_SERVER_FLAG },
   // Gateways also send a provider's error, or half an answer, under status 200.
   { kind: "server_error", from: "server", status: (status) => status < 300 || status >= 500 },
-  { kind: "server_error", from: "server", status: [408, 409, 425] },
+  { kind: "server_error", from: "server", status: [408, 409, 424, 425, 498, 499] },
   { kind: "provider_error", status: (status) => status >= 500 },
   { kind: "context_overflow", from: "assistant", words: /context.?(overflow|length|window)/i },
   { kind: "output_limit", from: "assistant", words: /max_output_tokens|output token maximum|OutputLength/i },
-  { kind: "bad_key", words: /api.?key.{0,20}(not valid|invalid|expired)/i },
+
+  { kind: "bad_key", words: words.BAD_KEY },
+  { kind: "bad_key", from: "assistant", status: [401] },
   {
     kind: "bad_key",
     from: "assistant",
-    words: anyOf(
-      "unauthori[sz]ed|authentication.?(failed|error)|ProviderAuthError|not logged in|set an auth method",
-      "(invalid|incorrect|missing).{0,30}(api.?key|auth method)|api.?key.{0,20}missing",
-      "missing environment variable|(refresh|access) token.{0,40}(expired|refreshed|revoked)",
-    ),
+    words: /unauthori[sz]ed|ProviderAuthError|not logged in|(set an|invalid|missing).{0,30}auth method/i,
   },
-  { kind: "not_found", status: [404] },
   {
-    kind: "not_found",
+    kind: "bad_key",
     from: "assistant",
-    words: /model.?not.?found|issue with the selected model|model.{0,80}(not exist|not found|not supported)/i,
+    words: /missing environment variable|(refresh|access) token.{0,40}(expired|refreshed|revoked)/i,
   },
-  { kind: "bad_request", from: "server" },
+  // A firewall's page says nothing of the key.
+  { kind: "refused", status: [403], words: /<html/i },
+  { kind: "forbidden", status: [401, 403, 407] },
+  { kind: "not_found", status: [301, 302, 303, 307, 308, 404, 405] },
+  { kind: "not_found", words: words.NO_SUCH_MODEL },
+  { kind: "not_found", from: "assistant", words: /issue with the selected model|model.{0,80}not supported/i },
+  { kind: "bad_request", from: "server", status: [400, 422], words: words.BAD_FLAG },
+  { kind: "refused", status: (status) => status >= 400 },
 ];
 
+/** An error's own words come first, and some go on to quote the whole request. */
+const LONGEST_TEXT_READ = 8000;
+
 export function classify(source: Source, status: number, text: string): ProviderError["kind"] {
-  const matches = ({ from = source, status: wanted = [status], words }: Rule): boolean =>
+  const matches = ({ from = source, status: wanted = [status], words: wording }: Rule): boolean =>
     from === source &&
     (typeof wanted === "function" ? wanted(status) : wanted.includes(status)) &&
-    (words?.test(text) ?? true);
+    (wording?.test(text.slice(0, LONGEST_TEXT_READ)) ?? true);
   return RULES.find(matches)?.kind ?? "provider_error";
 }
 
@@ -110,4 +123,8 @@ export function isSetupKind(kind: ProviderError["kind"]): kind is SetupKind {
 
 export function setupError(kind: SetupKind, message: string): Error {
   return new SETUP_ERRORS[kind](message);
+}
+
+export function isSuspected(kind: ProviderError["kind"]): boolean {
+  return isSetupKind(kind) && SETUP_ERRORS[kind] === SuspectedSetupError;
 }

@@ -40,7 +40,12 @@ const SCHEMAS = new Map<unknown, v.GenericSchema>([
   ["map", v.object({ map: objectField(), aliases, start: objectField() })],
   [
     "end",
-    v.object({ reason: v.string(), fault: v.optional(v.literal(true)), detail: v.optional(v.string()) }),
+    v.object({
+      reason: v.string(),
+      fault: v.optional(v.literal(true)),
+      detail: v.optional(v.string()),
+      suspects_setup: v.optional(v.literal(true)),
+    }),
   ],
   [
     "usage",

@@ -49,6 +49,8 @@ export interface LoggedEnding {
   reason: string;
   fault?: true;
   detail?: string;
+  /** Set on a fault that looks like an error of the set-up. Only the run can tell, by its other logs. */
+  suspects_setup?: true;
 }
 
 /** Why a runner stopped playing an episode. Make one with `endedBy`, which knows who is to blame. */

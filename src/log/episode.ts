@@ -66,7 +66,12 @@ export class Episode extends Playthrough {
       this.faultSteps.push(this.actions.length);
     if (record.type === "note") this.notes.push(record.note);
     else if (record.type === "end")
-      this.ending = { reason: record.reason, fault: record.fault, detail: record.detail };
+      this.ending = {
+        reason: record.reason,
+        fault: record.fault,
+        detail: record.detail,
+        ...(record.suspects_setup && { suspects_setup: true }),
+      };
     else {
       this.loggedCost = addCost(this.loggedCost, record);
       for (const field of USAGE_FIELDS) {

@@ -5,6 +5,7 @@ export const MARKS = {
   prompt_truncated: "the server dropped part of the conversation",
   other_model: "another model answered than was asked for",
   reasoned_when_off: "the model reasoned despite --reasoning off",
+  setting_dropped: "a setting did not reach the model",
   oversized_reply: "a reply passed the 40 kB that clients keep",
 };
 

@@ -2,11 +2,11 @@ import type { Agent } from "../agents/agent.js";
 import { awakeMs } from "../agents/awake-clock.js";
 import { EpisodeContext } from "../agents/episode-context.js";
 import { loadListPrice } from "../agents/price-table.js";
+import { SuspectedSetupError } from "../agents/provider-error.js";
 import { type AgentSpec, createAgent } from "../agents/registry.js";
 import type { Condition } from "../conditions/condition.js";
 import { type Flags, fileNamesOf, settingValue } from "../conditions/condition.js";
-
-import { endingOfAttempt, INTERRUPTED, type LoggedEnding, PLAYED_OUT } from "../log/endings.js";
+import { endedBy, endingOfAttempt, INTERRUPTED, type LoggedEnding, PLAYED_OUT } from "../log/endings.js";
 import type { RunRecord, Spending, SuiteRecord } from "../log/records.js";
 import type { ForageMap } from "../worlds/map.js";
 
@@ -94,6 +94,8 @@ async function playOpenEpisode(
   try {
     ending = await agent.play(context, signal);
   } catch (error) {
+    if (error instanceof SuspectedSetupError)
+      return close({ ...endedBy("refused", error.message), suspects_setup: true });
     try {
       close(INTERRUPTED);
     } catch {

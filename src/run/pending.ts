@@ -14,6 +14,8 @@ export interface Pending {
   attempt: number;
   /** The session of an earlier attempt that was never closed. */
   unclosed?: string;
+  /** How often a fault has cut it short. */
+  faults?: number;
 }
 
 /** What is left to do, by the logs alone. An agent's failure is a result, and is never played again. */
@@ -31,8 +33,16 @@ export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[
     const ending = endingOfAttempt(episode, history.header, () => agent.review?.(folder.logDir, session));
     // A result that only lacks its `end` record gets it when its job comes up.
     if (!ending.fault) return episode.ending ? [] : [{ slot, attempt }];
-    if (agent.afterInterruption === "continue") return [{ slot, attempt }];
-    return [{ slot, attempt: attempt + 1, unclosed: episode.ending ? undefined : session }];
+    const faults = episode.faultSteps.length;
+    if (agent.afterInterruption === "continue") return [{ slot, attempt, faults }];
+    return [
+      {
+        slot,
+        attempt: attempt + 1,
+        faults: faults && attempt,
+        unclosed: episode.ending ? undefined : session,
+      },
+    ];
   });
 }
 

@@ -54,7 +54,7 @@ export async function playPending(
     },
   };
   watcher.onSpend({});
-  const breaker = new Breaker(logDir, tell);
+  const breaker = new Breaker(folder, tell);
 
   const play = async (part: Pending[], open: () => Promise<Executor>, signal: AbortSignal): Promise<void> => {
     if (part.length === 0 || signal.aborted) return;
@@ -77,9 +77,9 @@ export async function playPending(
           failed.signal,
           ...(agent.kind === "baseline" ? [] : [overBudget.signal]),
         ]);
-        return play(part, () => remote({ agent, logDir, limit: jobs, tell }), signal).catch((error) =>
-          failed.abort(error),
-        );
+        const open = async (): Promise<Executor> =>
+          breaker.checkingSetup(await remote({ agent, logDir, limit: jobs, tell }));
+        return play(part, open, signal).catch((error) => failed.abort(error));
       }),
     );
     failed.signal.throwIfAborted();
@@ -106,7 +106,9 @@ async function baselineExecutor(
 }
 
 function* jobsOf(pending: readonly Pending[], logDir: string, breaker: Breaker): Generator<Job> {
-  for (const { slot, attempt, unclosed } of pending) {
+  // Episodes that always meet a fault would otherwise trip the breaker at the start of every run.
+  const inOrder = pending.toSorted((a, b) => (a.faults ?? 0) - (b.faults ?? 0));
+  for (const { slot, attempt, unclosed } of inOrder) {
     if (breaker.hasStopped(slot.arm.spec.label)) continue;
     if (unclosed !== undefined) closeAttempt(logDir, unclosed);
     yield jobOf(slot, attempt);

@@ -25,7 +25,7 @@ export const TURN = v.looseObject({
     cache_write_tokens: count,
   }),
   seconds: v.pipe(v.number(), v.minValue(0)),
-  cut: v.optional(v.picklist(["output_limit", "context_overflow"])),
+  cut: v.optional(v.picklist(["output_limit", "context_overflow", "timeout"])),
 });
 
 export const RESULTS = v.object({ results: v.array(v.looseObject({ text: v.string(), picture: count })) });

@@ -1,140 +1,145 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { APICallError, type LanguageModelV3GenerateResult } from "@ai-sdk/provider";
-import { causeOf, errorCode } from "../../common/errors.js";
-import { excerptOf, type Hide } from "../../common/secrets.js";
 import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
-import { classify, isSetupKind, type ProviderError, type SetupKind, setupError } from "../provider-error.js";
+import type { Usage } from "../../log/records.js";
+import { awakeMs } from "../awake-clock.js";
+import { SHARED_CACHE_FULL } from "../error-wordings.js";
+import { isSetupKind, isSuspected, type SetupKind, setupError } from "../provider-error.js";
+import { readAnswer, usageOf } from "./answer.js";
 import type { Model, ModelInput } from "./model.js";
+import { type RequestError, requestError } from "./request-error.js";
+import type { Answer } from "./turn.js";
 
 const FIRST_WAIT_MS = { rate_limit: 1000, other: 500 };
+/** Waiting longer makes a refusal no likelier to pass. */
+const WAIT_AFTER_REFUSAL_MS = 250;
 const LONGEST_BACKOFF_MS = 60_000;
 const LONGEST_RETRY_AFTER_MS = 15 * 60_000;
-const NOBODY_THERE = new Set(["ECONNREFUSED", "ENOTFOUND"]);
-const PASSING = /server_error|rate_limit_exceeded/;
+const LONGEST_REQUEST_SECONDS = 2 * 3600;
+const DEADLINE_CHECK_MS = 100;
+/** About the size of a first prompt. A cap on the answer that is larger is the main cause of its overflow. */
+const LARGE_OUTPUT_CAP = 1024;
 
-/** The servers that have answered this process. */
-const answering = new Set<string>();
-
-export interface Answer {
-  result: LanguageModelV3GenerateResult;
-  /** Of the request that was answered. Failed ones and waits are not the model's time. */
-  seconds: number;
+export interface Question {
+  /** Called for each try, since a refusal may show that the server wants another form. */
+  request(): ModelInput;
+  /** Whether the model has yet to answer in this conversation. */
+  isFirst: boolean;
+  /** Hears of the tokens of an answer that was paid for and cannot be played. */
+  onWaste(usage: Usage): void;
+  signal: AbortSignal;
 }
 
-/** Gets one answer, trying again after faults, or says why the episode ends. Throws if the run must stop. */
-export async function ask(
-  model: Model,
-  request: ModelInput,
-  secondsLeft: number,
-  signal: AbortSignal,
-): Promise<Answer | Ending> {
-  for (let attempt = 0; !signal.aborted; attempt++) {
-    const error = await askOnce(model, request, secondsLeft, signal);
-    if (!("kind" in error)) return error;
-    const { kind, detail } = error;
-    const waitMs = waitBefore(attempt, error);
+/** Gets one answer, trying again after faults, or says why the episode ends. Throws if the set-up is at fault. */
+export async function ask(model: Model, question: Question): Promise<Answer | Ending> {
+  const { server } = model;
+  const { signal } = question;
+  for (let retries = 0; !signal.aborted; ) {
+    const quirks = new Set(server.quirks);
+    const outcome = await server.inTurn(() => askOnce(model, question));
+    if (!("kind" in outcome)) return outcome;
+    if (model.learnFrom(outcome, quirks)) continue;
+
+    const { kind, detail } = outcome;
+    if (kind === "context_overflow" && question.isFirst) checkRoomForAnswer(model, detail);
+    const waitMs = waitBefore(retries, outcome);
     if (isSetupKind(kind)) {
-      if (attempt >= retriesFor(model, kind)) throw setupError(kind, adviceFor(model, kind, detail));
+      if (retries >= retriesFor(model, kind, question))
+        throw setupError(kind, adviceFor(model, kind, detail));
     } else {
       const ending = endedBy(kind, detail);
-      if (!ending.fault || attempt >= model.options.retries || waitMs > LONGEST_RETRY_AFTER_MS) return ending;
+      if (!ending.fault || retries >= model.options.retries || waitMs > LONGEST_RETRY_AFTER_MS) return ending;
     }
+    retries += 1;
     model.warnOnce(`got no answer (${detail}), and is tried again in ${Math.ceil(waitMs / 1000)} s.`, kind);
+    if (SHARED_CACHE_FULL.test(detail)) {
+      server.takesOneAtATime = true;
+      model.warnOnce(
+        "has filled its server's cache, so requests now go one at a time. Give it a larger context.",
+      );
+    }
     await sleep(waitMs, undefined, { signal }).catch(() => {});
   }
   return INTERRUPTED;
 }
 
-async function askOnce(
-  model: Model,
-  request: ModelInput,
-  secondsLeft: number,
-  signal: AbortSignal,
-): Promise<Answer | Ending | ProviderError> {
-  const timedOut = endedBy("timeout", `The model took more than ${model.options.timeout} s.`);
-  if (secondsLeft <= 0) return timedOut;
+async function askOnce(model: Model, question: Question): Promise<Answer | Ending | RequestError> {
+  const { signal } = question;
+  if (signal.aborted) return INTERRUPTED;
+  const request = question.request();
+  const start = awakeMs();
+  const seconds = (): number => Math.round(awakeMs() - start) / 1000;
+  // Only an answer shows that the time was the model's, so one that is late is waited for.
+  const patience = Math.min(2 * model.options.timeout, LONGEST_REQUEST_SECONDS);
   // On Node 20, AbortSignal.any keeps every signal made from a long-lived one.
   const stop = new AbortController();
   const abort = (): void => stop.abort();
-  const timer = setTimeout(abort, Math.min(secondsLeft * 1000, 2 ** 31 - 1));
+  const deadline = setInterval(() => seconds() > patience && abort(), DEADLINE_CHECK_MS);
   signal.addEventListener("abort", abort);
-  const start = performance.now();
   try {
     const result = await model.generate(request, stop.signal);
-    answering.add(model.endpoint.origin);
-    const { raw, unified } = result.finishReason;
-    if (raw === "error" || (raw == null && unified === "other" && result.content.length === 0)) {
-      return { kind: "server_error", detail: "The server failed in the middle of its answer." };
-    }
-    return { result, seconds: Math.round(performance.now() - start) / 1000 };
-  } catch (error) {
+    model.server.hasAnswered = true;
+    const answer = readAnswer(model, result, seconds());
+    if ("kind" in answer) question.onWaste(usageOf(result));
+    return answer;
+  } catch (thrown) {
     if (signal.aborted) return INTERRUPTED;
-    return stop.signal.aborted ? timedOut : requestError(error, model.endpoint.hide);
+    if (stop.signal.aborted) {
+      return { kind: "connection", detail: `The server sent no answer in ${patience} s.`, retryAfterMs: 0 };
+    }
+    const error = requestError(thrown, model.endpoint.hide);
+    if (error.kind !== "malformed_call") return error;
+    // With no tools on offer, a parser that fails may as well have failed on a sound move.
+    if (!request.tools && !/tool|function/i.test(error.detail)) return { ...error, kind: "server_error" };
+    return { content: [], usage: {}, seconds: seconds(), malformed: error.detail, warnings: [] };
   } finally {
-    clearTimeout(timer);
+    clearInterval(deadline);
     signal.removeEventListener("abort", abort);
   }
 }
 
-/** Jitter only lengthens a wait, so that parallel episodes spread out and none comes back early. */
-function waitBefore(attempt: number, { kind, retryAfterMs }: ProviderError): number {
-  const jitter = 1 + Math.random() / 4;
-  if (retryAfterMs !== undefined) return retryAfterMs + 100 * jitter;
-  const first = kind === "rate_limit" ? FIRST_WAIT_MS.rate_limit : FIRST_WAIT_MS.other;
-  return Math.min(first * 2 ** attempt, LONGEST_BACKOFF_MS) * jitter;
+/** A first request that overflows for the room that it asks for its answer would do so in every episode. */
+function checkRoomForAnswer(model: Model, detail: string): void {
+  const { outputCap } = model;
+  const namesCap = /max_\w*tokens|completion|output/i.test(detail);
+  if (outputCap !== undefined && (outputCap >= LARGE_OUTPUT_CAP || namesCap)) {
+    throw setupError(
+      "bad_request",
+      `${model.name} has no room for the first prompt and an answer of ${outputCap} tokens (${detail}). ` +
+        "Lower --max-output-tokens, or give its server a larger context.",
+    );
+  }
+  model.warnOnce("has no room for even the first prompt. Give its server a larger context.");
 }
 
-function retriesFor({ endpoint, options: { retries } }: Model, kind: SetupKind): number {
-  if (kind !== "unreachable") return 0;
+/** Jitter only lengthens a wait, so that parallel episodes spread out and none comes back early. */
+function waitBefore(retries: number, { kind, retryAfterMs }: RequestError): number {
+  const jitter = 1 + Math.random() / 4;
+  if (retryAfterMs !== undefined) return retryAfterMs + 100 * jitter;
+  if (kind === "refused" || kind === "content_filter" || isSuspected(kind))
+    return WAIT_AFTER_REFUSAL_MS * jitter;
+  const first = kind === "rate_limit" ? FIRST_WAIT_MS.rate_limit : FIRST_WAIT_MS.other;
+  return Math.min(first * 2 ** retries, LONGEST_BACKOFF_MS) * jitter;
+}
+
+function retriesFor({ server, options: { retries } }: Model, kind: SetupKind, { isFirst }: Question): number {
+  const hasWorked = server.hasAnswered || !isFirst;
   // A server that has answered may be restarting. One that never has is most likely a wrong address.
-  return answering.has(endpoint.origin) ? retries : Math.min(retries, 2);
+  if (kind === "unreachable") return hasWorked ? retries : Math.min(retries, 2);
+  return hasWorked && isSuspected(kind) ? retries : 0;
 }
 
 function adviceFor({ name, endpoint }: Model, kind: SetupKind, detail: string): string {
-  const refused = `${endpoint.origin} refused ${name} (${detail}).`;
+  const { origin, keyVariable, proxyVariable } = endpoint;
+  const refused = `${origin} refused ${name} (${detail}).`;
+  const again = "then run the same command again.";
   const hasVersion = /\/v\d/.test(new URL(endpoint.access.baseURL).pathname);
   return {
-    unreachable: `${endpoint.origin} cannot be reached (${detail}). Check the server and its URL, then run the same command again.`,
-    no_credit: `${refused} Add credit, then run the same command again.`,
-    bad_key: `${refused} Check the key in ${endpoint.keyVariable}.`,
+    unreachable: `${origin} cannot be reached (${detail}). Check the server and its URL${proxyVariable ? `, and the proxy in ${proxyVariable}` : ""}, ${again}`,
+    no_credit: `${refused} Add credit or raise the account's spend limit, ${again}`,
+    daily_quota: `${refused} Its daily quota is used up. Wait for the next day or raise the quota, ${again}`,
+    bad_key: `${refused} Check the key in ${keyVariable}.`,
+    forbidden: `${refused} Check the key in ${keyVariable}, and that it may use this model.`,
     not_found: `${refused} Check the model's id, and ${hasVersion ? "any --base-url" : "the --base-url: most servers need /v1 at its end"}.`,
     bad_request: `${refused} Check the model's id and its flags. A model that cannot call tools needs --protocol text, and the voxel world needs one that takes pictures.`,
   }[kind];
-}
-
-/** What the AI SDK threw, with a `detail` that is safe to show and to log. */
-export function requestError(error: unknown, hide: Hide): ProviderError {
-  const shown = (text: string): string => excerptOf(text, hide);
-  if (!APICallError.isInstance(error)) return { kind: "server_error", detail: shown(causeOf(error)) };
-  const { statusCode: status, message, responseBody = "", responseHeaders = {} } = error;
-  // For a Responses answer that failed under status 200, the SDK gives status 400 and the body parsed.
-  const isParsed = typeof responseBody !== "string";
-  const body = isParsed ? JSON.stringify((responseBody as { error?: unknown }).error ?? null) : responseBody;
-  if (status === undefined || (status < 300 && body === "")) {
-    const cause = error.cause ?? error;
-    const code = errorCode(cause) ?? "";
-    return {
-      kind: NOBODY_THERE.has(code) ? "unreachable" : "connection",
-      detail: shown(causeOf(cause) || code),
-    };
-  }
-  // The SDK reads the message only from an error of the provider's own shape.
-  const said = error.data === undefined && body !== "" ? body : message;
-  return {
-    kind: classify("server", isParsed && PASSING.test(body) ? 500 : status, `${message} ${body}`),
-    detail: shown(`HTTP ${status}: ${said}`),
-    retryAfterMs: retryAfterMs(responseHeaders, body),
-  };
-}
-
-/** Google gives the wait in the body. */
-function retryAfterMs(headers: Record<string, string>, body: string): number | undefined {
-  const after = headers["retry-after"] || undefined;
-  const readings = [
-    Number(headers["retry-after-ms"] || undefined),
-    Number(after) * 1000,
-    after?.includes(":") ? Math.max(0, Date.parse(after) - Date.now()) : Number.NaN,
-    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
-  ];
-  return readings.find((ms) => ms >= 0);
 }

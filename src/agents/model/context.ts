@@ -5,10 +5,11 @@ import type {
   LanguageModelV3TextPart,
 } from "@ai-sdk/provider";
 import { isObject } from "../../common/json.js";
+import { keyOf } from "../../transcript/model-format.js";
 import type { Model } from "./model.js";
 import { EMPTY_REPLY, NO_CALL, pictureLabel, TURNS_LEFT_OUT } from "./prompt.js";
 import { argumentsOf } from "./protocol.js";
-import { callsIn, type Part, type PlayedTurn, type Result, stepsOf } from "./turn.js";
+import { callsIn, madeUpCallId, type Part, type PlayedTurn, type Result, stepsOf } from "./turn.js";
 
 type UserPart = LanguageModelV3TextPart | LanguageModelV3FilePart;
 
@@ -24,10 +25,13 @@ export interface Conversation {
 }
 
 /** The messages of the next request: the conversation, less what the flags leave out. */
-export function contextOf(conversation: Conversation, { options, dialect }: Model): LanguageModelV3Prompt {
+export function contextOf(
+  conversation: Conversation,
+  { options, dialect, server }: Model,
+): LanguageModelV3Prompt {
   const { system, opening, turns } = conversation;
   const dropped = turns.slice(0, Math.max(0, turns.length - options.history));
-  const kept = turns.slice(dropped.length);
+  const kept = withUniqueIds(turns.slice(dropped.length), server.quirks.has("refuses_repeated_ids"));
   const earlier = [opening, ...dropped.flatMap(({ results }) => results)];
 
   // A picture outlives its turn, so that --frames means the same under any --history.
@@ -66,6 +70,21 @@ export function contextOf(conversation: Conversation, { options, dialect }: Mode
 }
 
 const textPart = (text: string): LanguageModelV3TextPart => ({ type: "text", text });
+
+/** No server can match results to two calls of one id in a turn, and some want no id twice in a conversation. */
+function withUniqueIds(turns: readonly PlayedTurn[], acrossTurns: boolean): PlayedTurn[] {
+  const seen = new Set<string>();
+  return turns.map((turn) => {
+    if (!acrossTurns) seen.clear();
+    const content = turn.content.map((part, index) => {
+      if (part.type !== "tool-call") return part;
+      const isRepeated = seen.has(part.toolCallId);
+      seen.add(part.toolCallId);
+      return isRepeated ? { ...part, toolCallId: madeUpCallId(keyOf(turn, index)) } : part;
+    });
+    return { ...turn, content };
+  });
+}
 
 function firstMessage(
   { goal, opening, isRecords }: Conversation,

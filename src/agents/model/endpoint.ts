@@ -1,15 +1,12 @@
 import { unescape as percentDecoded } from "node:querystring";
-import { Agent, fetch as undiciFetch } from "undici";
+import { fetch as undiciFetch } from "undici";
 import { InputError } from "../../common/errors.js";
 import { type Hide, hiderOf, secretsInUrl } from "../../common/secrets.js";
 import { listed } from "../../common/text.js";
 import { patched } from "../../conditions/extra-body.js";
+import { dispatcherFor, limitedInSize, proxyFor } from "./network.js";
 import type { ModelOptions } from "./options.js";
 import type { Access, Provider } from "./providers/provider.js";
-
-/** Node's own fetch gives up after five minutes, and a model may reason for longer. */
-const LONGEST_SILENCE_MS = 20 * 60_000;
-const dispatcher = new Agent({ headersTimeout: LONGEST_SILENCE_MS, bodyTimeout: LONGEST_SILENCE_MS });
 
 export interface Endpoint {
   access: Access;
@@ -17,6 +14,8 @@ export interface Endpoint {
   origin: string;
   /** Where the key is, or should be. */
   keyVariable: string;
+  /** Where the proxy is named, if requests go through one. */
+  proxyVariable: string | undefined;
   hide: Hide;
 }
 
@@ -27,6 +26,7 @@ export function findEndpoint(provider: Provider, options: ModelOptions): Endpoin
   const [user, password] = [percentDecoded(url.username), percentDecoded(url.password)];
   const login = user || password ? Buffer.from(`${user}:${password}`).toString("base64") : "";
   const path = url.pathname.replace(/\/+$/, "") || (provider.versionPath ?? "");
+  const proxy = proxyFor(url);
 
   const send = (target: string, { headers, body, signal }: RequestInit): Promise<unknown> =>
     undiciFetch(`${target}${url.search}`, {
@@ -36,16 +36,23 @@ export function findEndpoint(provider: Provider, options: ModelOptions): Endpoin
         ? JSON.stringify(patched(JSON.parse(body as string), options.extraBody.fields))
         : (body as string),
       signal,
-      dispatcher,
+      dispatcher: dispatcherFor(proxy),
       // Following one would hand the key to a host that the user never named.
       redirect: "manual",
-    });
+    }).then(limitedInSize);
 
   return {
     access: { baseURL: `${url.origin}${path}`, apiKey, fetch: send as typeof fetch },
     origin: url.origin,
     keyVariable,
-    hide: hiderOf([apiKey ?? "", login, ...secretsInUrl(url), ...(options.extraBody?.secrets ?? [])]),
+    proxyVariable: proxy?.variable,
+    hide: hiderOf([
+      apiKey ?? "",
+      login,
+      ...secretsInUrl(url),
+      ...(proxy ? secretsInUrl(proxy.url) : []),
+      ...(options.extraBody?.secrets ?? []),
+    ]),
   };
 }
 

@@ -13,6 +13,8 @@ export const ONE_MOVE_A_TURN = "Not made, and no step was spent: only the first 
 export const TURNS_LEFT_OUT = "Your earlier turns are left out.";
 /** Providers refuse an empty message. */
 export const EMPTY_REPLY = "(no reply)";
+/** The model's words between a result and a picture, for a server that refuses the two in a row. */
+export const AFTER_RESULTS = "OK.";
 
 /** What the rules say of tasks, for a model that is sent the authors' observation record. */
 const RECORD_FIELDS =

@@ -1,11 +1,11 @@
-import { isShallow } from "../../common/json.js";
+import { isShallow, objectIn } from "../../common/json.js";
 import type { Condition } from "../../conditions/condition.js";
 import { keyOf } from "../../transcript/model-format.js";
 import { WORLDS } from "../../worlds/registry.js";
 import type { GameCall, GameClient } from "./game-client.js";
 import type { Protocol } from "./options.js";
 import { ONE_MOVE_A_TURN, textFormat } from "./prompt.js";
-import { callsIn, type Result, type Turn } from "./turn.js";
+import { callsIn, madeUpCallId, type Result, type Turn } from "./turn.js";
 
 const TEXT_MOVE = /^\s*\{\s*"move"\s*:\s*"(\w+)"\s*\}\s*$/;
 const LONGEST_LOGGED_REPLY = 200;
@@ -39,9 +39,7 @@ export function contentFor(
   if (protocol === "text") {
     return [{ type: "text", text: JSON.stringify({ move: (given as { direction?: unknown }).direction }) }];
   }
-  return [
-    { type: "tool-call", toolCallId: id.replace(".", "_"), toolName: name, input: JSON.stringify(given) },
-  ];
+  return [{ type: "tool-call", toolCallId: madeUpCallId(id), toolName: name, input: JSON.stringify(given) }];
 }
 
 /** Text that is not JSON goes to the server as it is, to be refused and logged there. */
@@ -49,7 +47,9 @@ export function argumentsOf(input: string): unknown {
   if (input.trim() === "") return {};
   try {
     const value: unknown = JSON.parse(input);
-    return isShallow(value) ? value : input;
+    // Some servers' parsers encode arguments that the model had encoded already.
+    const given = (typeof value === "string" && objectIn(value)) || value;
+    return isShallow(given) ? given : input;
   } catch {
     return input;
   }

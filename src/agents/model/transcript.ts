@@ -19,20 +19,32 @@ export class Transcript {
   private hasHeader = false;
   private readonly file: Appender;
 
-  /** Reads the file if there is one, and otherwise begins it with `header`. */
+  /**
+   * Reads the file if there is one, and otherwise begins it with `header`. Turns from the first that
+   * `isLogged` denies are cut off: they tell of steps that, by the log, never happened.
+   */
   constructor(
     path: string,
     private readonly protocol: Protocol,
     header: JsonObject,
+    isLogged: (turn: PlayedTurn) => boolean,
   ) {
     const onBadLine = ({ message }: InputError, line: number): never => {
       const wayOut = "Or move the transcript away, and the episode will go on from its log alone.";
       throw atLine(new InputError(`${message} ${wayOut}`), path, line);
     };
-    const torn = existsSync(path)
-      ? readJsonLines(path, (value) => this.take(value), { onBadLine })
-      : undefined;
-    this.file = new Appender(path, torn);
+    const lines: number[] = [];
+    const take = (value: unknown, line: number): void => {
+      this.take(value);
+      if (this.pending) lines.push(line);
+    };
+    const torn = existsSync(path) ? readJsonLines(path, take, { onBadLine }) : undefined;
+    const firstAhead = this.turns.findIndex((turn) => !isLogged(turn));
+    if (firstAhead >= 0) {
+      this.turns.length = firstAhead;
+      this.pending = undefined;
+    }
+    this.file = new Appender(path, lines[firstAhead] ?? torn);
     // A file that cannot be written is found out before a turn is paid for.
     if (this.hasHeader) this.file.writeAndClose("");
     else this.append({ type: "header", format: MODEL_FORMAT, protocol, ...header });

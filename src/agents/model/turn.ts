@@ -3,11 +3,12 @@ import type {
   LanguageModelV3ReasoningPart,
   LanguageModelV3TextPart,
   LanguageModelV3ToolCallPart,
+  SharedV3Warning,
 } from "@ai-sdk/provider";
 import { nanoid } from "nanoid";
+import { digest } from "../../common/digest.js";
 import type { Usage } from "../../log/records.js";
 import { MAX_MESSAGE_BYTES } from "../../mcp/server.js";
-import type { Answer } from "./ask.js";
 
 /** `input` is the text of the arguments, as the model wrote them. */
 export type CallPart = LanguageModelV3ToolCallPart & { input: string };
@@ -32,43 +33,44 @@ export interface Turn {
   content: Part[];
   usage: Usage;
   seconds: number;
-  /** Set when the answer was cut off. It ends the episode, and none of it is played. */
-  cut?: "output_limit" | "context_overflow";
+  /** Set when the answer was cut off or came too late. It ends the episode, and none of it is played. */
+  cut?: "output_limit" | "context_overflow" | "timeout";
+  /** What the server said of a call that it could not parse, and so withheld. */
+  malformed?: string;
+}
+
+/** What a server said in a reply that counts as the model's turn. */
+export interface Answer extends Pick<Turn, "usage" | "seconds" | "cut" | "malformed"> {
+  content: LanguageModelV3Content[];
+  warnings: SharedV3Warning[];
+  hasReasoned?: boolean;
+  /** The model that the reply names. */
+  model?: string;
+  /** The software or the upstream provider that the reply names. */
+  backend?: string;
 }
 
 export interface PlayedTurn extends Turn {
   results: Result[];
 }
 
-export function turnOf({ result: { content, usage, finishReason }, seconds }: Answer): Turn {
+export function turnOf({ content, usage, seconds, cut, malformed }: Answer, secondsLeft: number): Turn {
   const parts = content.flatMap(partOf);
   const isHuge = Buffer.byteLength(JSON.stringify(parts)) > MAX_MESSAGE_BYTES;
-  const turn: Turn = {
-    id: nanoid(12),
-    content: isHuge ? [] : parts,
-    usage: {
-      input_tokens: countOf(usage.inputTokens.total),
-      cached_tokens: countOf(usage.inputTokens.cacheRead),
-      output_tokens: countOf(usage.outputTokens.total),
-      cache_write_tokens: countOf(usage.inputTokens.cacheWrite) || undefined,
-    },
-    seconds,
-  };
-  if (finishReason.raw === "model_context_window_exceeded") turn.cut = "context_overflow";
-  else if (finishReason.unified === "length" || isHuge) turn.cut = "output_limit";
+  const turn: Turn = { id: nanoid(12), content: isHuge ? [] : parts, usage, seconds, cut, malformed };
+  if (isHuge) turn.cut ??= "output_limit";
+  if (seconds > secondsLeft) turn.cut ??= "timeout";
   return turn;
 }
+
+/** Nine letters and digits, the only form that Mistral takes. */
+export const madeUpCallId = (seed: string): string => digest(seed).slice(0, 9);
 
 export const callsIn = ({ content }: Turn): CallPart[] => content.filter((part) => part.type === "tool-call");
 
 /** The results of the calls that took steps. */
 export function stepsOf({ results }: PlayedTurn): Result[] {
   return results.filter(({ moved }) => moved);
-}
-
-// Whatever a server claims, the log must stay readable.
-function countOf(tokens: number | undefined): number | undefined {
-  return Number.isSafeInteger(tokens) && tokens! >= 0 ? tokens : undefined;
 }
 
 function partOf(part: LanguageModelV3Content): Part[] {
@@ -78,5 +80,7 @@ function partOf(part: LanguageModelV3Content): Part[] {
   }
   if (part.type !== "tool-call") return [];
   const { type, toolCallId, toolName, input } = part;
-  return [{ type, toolCallId: toolCallId || nanoid(9), toolName, input: input ?? "", providerOptions }];
+  return [
+    { type, toolCallId: toolCallId || madeUpCallId(nanoid()), toolName, input: input ?? "", providerOptions },
+  ];
 }

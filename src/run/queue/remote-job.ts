@@ -60,7 +60,9 @@ export class RemoteJob {
       }
       if (outcome.type === "handed_back") return "handed_back";
       if (!ending) throw this.unusable("its episode has no end.");
-      return ending;
+      return ending.suspects_setup
+        ? { ...ending, detail: `On the worker ${this.worker}: ${ending.detail}` }
+        : ending;
     });
   }
 

@@ -121,7 +121,7 @@ describe("reasoning", () => {
 
   test("reasoning that comes when it is off is warned of once, and noted in the log", async () => {
     const { play, warnings } = await table({ script: thinker, flags: { reasoning: "off" } });
-    expect((await play()).notes).toEqual([{ reasoned_when_off: true }]);
+    expect((await play()).notes).toMatchObject([{ mark: "reasoned_when_off" }]);
     expect(warnings).toEqual([expect.stringContaining("despite --reasoning off")]);
   });
 

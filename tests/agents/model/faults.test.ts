@@ -1,6 +1,6 @@
 import { APICallError } from "@ai-sdk/provider";
 import { describe, expect, test, vi } from "vitest";
-import { requestError } from "../../../src/agents/model/ask.js";
+import { requestError } from "../../../src/agents/model/request-error.js";
 import { assistantError } from "../../../src/agents/provider-error.js";
 import { moveCall } from "../../support/mock-model.js";
 import { KEY, SOLUTION, table } from "./support.js";
@@ -82,7 +82,7 @@ describe("faults", () => {
     expect(await play()).toMatchObject({ status: "success" });
     expect(requests[1].messages.at(-1).text).toContain("called no tool");
     expect(warnings).toEqual([
-      expect.stringContaining("reports no tokens"),
+      expect.stringContaining("cannot parse"),
       expect.stringContaining("thoughtSignature"),
     ]);
   });
@@ -105,8 +105,8 @@ describe("faults", () => {
     [400, "This model's maximum context length is 4096 tokens.", "context_overflow"],
     [400, '{"code":"context_length_exceeded"}', "context_overflow"],
     [400, "input length and `max_tokens` exceed context limit", "context_overflow"],
-    [500, "Context size has been exceeded.", "context_overflow"],
-    [413, "<html>Request Entity Too Large</html>", "context_overflow"],
+    [500, "Context size has been exceeded.", "server_error"],
+    [413, "<html>Request Entity Too Large</html>", "refused"],
     [429, "Input token count exceeds the quota for this minute", "rate_limit"],
     [429, '{"code":"insufficient_quota"}', "no_credit"],
     [402, "Payment required", "no_credit"],
@@ -123,7 +123,7 @@ describe("faults", () => {
     [400, "This model's maximum prompt length is 4096.", "context_overflow"],
     [400, "The request exceeds the available context size", "context_overflow"],
     [400, "Your credit balance is too low", "no_credit"],
-    [403, "Forbidden", "bad_key"],
+    [403, "Forbidden", "forbidden"],
     [404, "No such thing", "not_found"],
     [429, "Slow down", "rate_limit"],
   ])("HTTP %s %s is %s, for a model and an assistant alike", (status, body, kind) => {
@@ -136,7 +136,6 @@ describe("faults", () => {
 
 describe("the model's failures", () => {
   test.each([
-    ["timeout", () => ({ fault: "hang" }), { timeout: "0.2" }],
     ["max_calls", (_, index) => (index % 2 ? probe : { calls: [moveCall(null)] }), { maxCalls: "4" }],
     ["no_action", () => ({ text: "Let me think." }), {}],
     ["output_limit", () => ({ text: "x".repeat(2 ** 20) }), {}],
@@ -169,7 +168,7 @@ describe("secrets", () => {
       { text: echo, reasoning: echo, calls: [moveCall(echo)] },
       { status: 500, message: echo, headers: { "retry-after": "0" } },
       { status: 500, message: `${"x".repeat(380)}${echo}` },
-      { status: 400, message: echo },
+      { status: 402, message: echo },
     ];
     const extraBody = '{"auth":{"value":"Bearer body-secret"},"user":"sk-unnamed"}';
     const { play, mock, requests, warnings, stored } = await table({

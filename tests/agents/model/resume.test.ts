@@ -80,12 +80,16 @@ test("a transcript that ends in NUL bytes goes on, with no turn paid for twice",
 });
 
 test("a transcript of the first format opens, and its last turn is played", async () => {
-  const { play, moves, requests, transcriptPath } = await table({ flags: { keepReasoning: true } });
+  const { play, moves, requests, transcriptPath } = await table({
+    script: [{ status: 503 }],
+    flags: { keepReasoning: true, retries: "0" },
+  });
+  await play();
   copyFileSync(FIXTURE, transcriptPath);
   await play();
   expect(moves()).toEqual(SOLUTION);
-  expect(requests[0].step).toBe(1);
-  expect(requests[0].messages[1]).toMatchObject({ text: "Let me look.", reasoning: ["thought"] });
+  expect(requests[1].step).toBe(1);
+  expect(requests[1].messages[1]).toMatchObject({ text: "Let me look.", reasoning: ["thought"] });
 });
 
 test.each([

@@ -1,4 +1,5 @@
-import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import type { LanguageModelV3, LanguageModelV3Prompt, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import type { Quirk } from "../model-server.js";
 import type { ModelOptions } from "../options.js";
 
 /** How a provider's SDK reaches its server. */
@@ -17,6 +18,12 @@ export interface Dialect {
   bindsReasoningToPrefix?: boolean;
   /** Marks the end of a prefix to cache, for a provider that does not find it by itself. */
   cacheMark?: SharedV3ProviderOptions;
+  /** Whether `--reasoning off` can only ask for little reasoning, and not for none. */
+  alwaysReasons?: boolean;
+  /** Whether the server has refused to be sent reasoning. */
+  takesNoReasoning?: boolean;
+  /** Puts a conversation in the form that the server takes. */
+  reshape?(prompt: LanguageModelV3Prompt): LanguageModelV3Prompt;
 }
 
 export interface Provider {
@@ -29,5 +36,7 @@ export interface Provider {
   /** For a base URL with no path, which is how the provider's own SDK takes it. */
   versionPath?: string;
   connect(id: string, access: Access): LanguageModelV3;
-  dialect(options: ModelOptions): Dialect;
+  dialect(options: ModelOptions, quirks: ReadonlySet<Quirk>): Dialect;
+  /** The words of a refusal by which a server shows each quirk. The first that matches counts. */
+  complaints?: Partial<Record<Quirk, RegExp>>;
 }
