@@ -4,6 +4,7 @@ import type { Measurement } from "./support.js";
 
 const BENCHMARKS = [
   "scoring",
+  "diagnose",
   "stdio",
   "http",
   "logs",

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { causeOf, errorCode, InputError, JobError } from "../common/errors.js";
 import { PRODUCT_VERSION } from "../common/package.js";
-import { expandHome } from "../common/paths.js";
+import { expandPaths } from "./path-flags.js";
 import { complain } from "./terminal.js";
 
 /** Runs the command line, and turns whatever goes wrong into a message and an exit status. */
@@ -54,25 +54,4 @@ export async function createProgram(commands: Commands, asked?: string): Promise
   const names = asked !== undefined && Object.hasOwn(commands, asked) ? [asked] : Object.keys(commands);
   for (const name of names) (await commands[name]!()).define(program.command(name));
   return program;
-}
-
-/** Expands `~` in every flag and argument that help calls a file, a folder, a path or a suite. */
-function expandPaths(command: Command): void {
-  const isPath = /file|folder|path|suite/i;
-  const expand = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(expand) : typeof value === "string" ? expandHome(value) : value;
-  for (const option of command.options) {
-    const name = option.attributeName();
-    if (!isPath.test(option.flags.split("<")[1] ?? "") || command.getOptionValue(name) === undefined)
-      continue;
-    command.setOptionValueWithSource(
-      name,
-      expand(command.getOptionValue(name)),
-      command.getOptionValueSource(name)!,
-    );
-  }
-  for (const [index, argument] of command.registeredArguments.entries()) {
-    if (isPath.test(argument.name() + argument.description))
-      command.processedArgs[index] = expand(command.processedArgs[index]);
-  }
 }

@@ -34,9 +34,24 @@ export function causeOf(error: unknown): string {
   return SYSTEM_CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
-/** Puts a file's name and line in front of an input error. Any other error is a bug, and passes unchanged. */
+/** Puts a place in front of an input error. Any other error is a bug, and passes unchanged. */
+export function atPlace(error: unknown, place: string | undefined): unknown {
+  return error instanceof InputError && place !== undefined
+    ? new InputError(`${place}: ${error.message}`)
+    : error;
+}
+
 export function atLine(error: unknown, path: string, line: number): unknown {
-  return error instanceof InputError ? new InputError(`${path}, line ${line}: ${error.message}`) : error;
+  return atPlace(error, `${path}, line ${line}`);
+}
+
+/** Does `work`, and puts a place in front of any input error that it throws. */
+export function within<Result>(place: string | undefined, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw atPlace(error, place);
+  }
 }
 
 const warned = new Set<string>();

@@ -77,6 +77,15 @@ export function secretVariableIn(text: string): string | undefined {
   return Object.keys(process.env).find((name) => secretsIn({ [name]: process.env[name] }).some(isHeld));
 }
 
+/** Whether a text holds a variable's secret, a URL with a login, or what is shaped like a key. */
+export function holdsSecret(text: string): boolean {
+  return (
+    hideKeyShapes(text) !== text ||
+    /:\/\/:[^\s/@]+@|[?&](api.?)?key=/i.test(text) ||
+    secretVariableIn(text) !== undefined
+  );
+}
+
 /** A URL's login, its query's values, and the long parts of its path. */
 export function secretsInUrl({ username, password, search, searchParams, pathname }: URL): string[] {
   return [

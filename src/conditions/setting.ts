@@ -44,6 +44,8 @@ export interface Setting<Value = unknown> extends ValueType<Value> {
   sameAs?(value: Value, circumstances: Circumstances): Value;
   /** In `run`, each value of a comma list, or each repeat of the flag, is an arm. */
   sweep?: "list" | "repeat";
+  /** Whether one value is a comma list itself. */
+  isList?: true;
   /** What the condition holds in place of the value. False for a setting that cannot change a result. */
   record?: false | { as(value: Value): unknown };
   /** Of a session setting: the commands that take its flag, if not all that begin sessions. */

@@ -162,6 +162,14 @@ export const SETTINGS = {
     record: false,
     worker: { help: "the server of model:compatible, or another address for a named provider" },
   },
+  apiKeyEnv: {
+    ...OF_MODELS,
+    argument: "<name>",
+    parse: parseVariableName,
+    help: "the variable that holds its key, in place of the provider's usual one",
+    record: false,
+    worker: { help: "the variable that holds a model's key" },
+  },
   protocol: {
     ...OF_MODELS,
     ...oneOf("<name>", ["tools", "text"]),
@@ -252,7 +260,25 @@ export const SETTINGS = {
       permits: "give an assistant this machine's shell",
     },
   },
+  commandDir: {
+    ...text("<folder>"),
+    scope: "agent",
+    readers: ["command"],
+    help: "where it runs (default: here, or beside the study file)",
+    default: undefined,
+    record: false,
+    worker: { help: "where a command runs" },
+  },
 } as const satisfies Record<string, Setting>;
+
+/** The message quotes nothing, since the likeliest mistake is the key itself. */
+function parseVariableName(given: Given, flag: string): string {
+  const name = String(given);
+  if (/^[A-Za-z_]\w*$/.test(name) && !/^(?=.*[a-z])(?=.*\d).{24}/.test(name)) return name;
+  throw new InputError(
+    `${flag} takes the name of a variable, such as MY_KEY, with no $ and never the key itself.`,
+  );
+}
 
 function parseHistory(given: Given, flag: string): number {
   if (/^\s*all\s*$/i.test(String(given))) return Number.POSITIVE_INFINITY;

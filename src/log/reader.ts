@@ -1,5 +1,7 @@
 import { InputError } from "../common/errors.js";
+import { parseJson } from "../common/json.js";
 import { readJsonLines } from "../common/json-lines.js";
+import { readLines } from "../common/lines.js";
 import { checkHeader, checkRecord, NotALogError } from "./check-record.js";
 import { History } from "./history.js";
 import type { CallRecord, HeaderRecord, MapRecord } from "./records.js";
@@ -11,6 +13,16 @@ export interface ReadLog {
   records: number;
   /** The line from which the last write was cut short. Its call was never answered. */
   tornFrom: number | undefined;
+}
+
+/** Only the first line. Undefined if that is no header: whoever reads the whole log will say why. */
+export function readHeader(path: string): HeaderRecord | undefined {
+  try {
+    for (const { text } of readLines(path, { lossy: true })) return checkHeader(parseJson(text));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+  }
+  return undefined;
 }
 
 /** Reads a log, and plays it again. Throws an error that names the line unless it is whole and true. */

@@ -1,12 +1,14 @@
 import type { Agent } from "../agents/agent.js";
-import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
+import { type AgentSpec, createAgent } from "../agents/registry.js";
 import { digest } from "../common/digest.js";
-import { InputError } from "../common/errors.js";
+import { atPlace, InputError } from "../common/errors.js";
 import { groupBy } from "../common/group-by.js";
+import type { JsonObject } from "../common/json.js";
 import { quote } from "../common/text.js";
 import {
   AGENT_SETTINGS,
   ALL_SETTINGS,
+  type Condition,
   circumstancesOf,
   effectOf,
   type Flags,
@@ -17,7 +19,7 @@ import {
 import type { Circumstances, Given } from "../conditions/setting.js";
 import { resolveSetup, type Setup } from "../session/setup.js";
 import { WORDING_VERSION } from "../session/wording.js";
-import { loadSuite, type Suite } from "../suite/read-suite.js";
+import { FRESH, loadSuite, type Suite } from "../suite/read-suite.js";
 import type { Selection } from "../suite/select.js";
 
 const MAX_COMBINATIONS = 10_000;
@@ -25,16 +27,23 @@ const MAX_COMBINATIONS = 10_000;
 /** The settings that were given, each with one value or a list of them. */
 export type Sweep = { readonly [Name in SettingName]?: Given | readonly Given[] };
 
-/** What a command line asks for: every agent, under every combination of the settings. */
-export interface Design {
-  agents: readonly string[];
+/** What is asked of some agents: each of them, under every combination of the settings. */
+export interface Design extends Amounts {
+  agents: readonly AgentSpec[];
   sweep: Sweep;
   selection: Selection;
+  /** Where it was written, if not on the command line. */
+  place?: string;
+}
+
+interface Amounts {
+  repeats: number;
+  /** How many episodes to play at once. By default, a baseline on each core, and one of any other agent. */
+  jobs?: number;
 }
 
 /** One agent under one condition: a row of the table. */
-export interface Arm {
-  /** The same in every run that has this arm. */
+export interface Arm extends Amounts {
   id: string;
   spec: AgentSpec;
   /** The agent's settings that were given, and that its kind reads. */
@@ -47,16 +56,41 @@ export interface Arm {
 }
 
 /** Checks every combination, and touches nothing. Those that resolve to one condition are one arm. */
-export async function resolveArms({ agents, sweep, selection }: Design): Promise<Arm[]> {
+export async function resolveArms(designs: readonly Design[]): Promise<Arm[]> {
+  requireOwnLabels(designs.flatMap(({ agents }) => agents));
+  const suites = new Map<string, Suite>();
+  const arms = new Map<string, Arm>();
+  for (const design of designs) {
+    try {
+      for (const arm of await armsOf(design, suites)) if (!arms.has(arm.id)) arms.set(arm.id, arm);
+    } catch (error) {
+      throw atPlace(error, design.place);
+    }
+  }
+  return [...arms.values()];
+}
+
+/** The same in every run that has this arm. */
+export function armIdOf(
+  { label, kind, name }: AgentSpec,
+  settings: JsonObject,
+  condition: Condition,
+  wording = WORDING_VERSION,
+): string {
+  return digest([label, kind, name, settings, condition, wording]);
+}
+
+async function armsOf(
+  { agents, sweep, selection, repeats, jobs }: Design,
+  suites: Map<string, Suite>,
+): Promise<Arm[]> {
   const count = ALL_SETTINGS.reduce((all, { name }) => all * [sweep[name]].flat().length, 1);
   if (count > MAX_COMBINATIONS) {
     throw new InputError(
       `The lists make ${count} combinations, and the limit is ${MAX_COMBINATIONS}. Shorten them.`,
     );
   }
-  const specs = agents.map(parseAgentSpec);
-  requireOwnLabels(specs);
-  const suites = new Map<string, Suite>();
+
   const setups = combinations(sweep, SESSION_SETTINGS).map((flags) => {
     let suite: Suite | undefined;
     const setup = resolveSetup(flags, selection, (source) => {
@@ -67,26 +101,19 @@ export async function resolveArms({ agents, sweep, selection }: Design): Promise
     return { setup, suite };
   });
 
-  const arms = new Map<string, Arm>();
-  for (const spec of specs) {
+  const arms: Arm[] = [];
+  for (const spec of agents) {
     const read = AGENT_SETTINGS.filter(({ readers }) => readers.includes(spec.kind));
     for (const { setup, suite } of setups) {
       for (const flags of combinations(sweep, read)) {
         const agent = await createAgent(spec, flags, setup.condition);
-        const id = digest([
-          spec.label,
-          spec.kind,
-          spec.name,
-          agent.settings,
-          setup.condition,
-          WORDING_VERSION,
-        ]);
+        const id = armIdOf(spec, agent.settings, setup.condition);
         const circumstances = circumstancesOf(spec.kind, flags, setup.condition);
-        if (!arms.has(id)) arms.set(id, { id, spec, flags, agent, circumstances, setup, suite });
+        arms.push({ id, spec, flags, agent, circumstances, setup, suite, repeats, jobs });
       }
     }
   }
-  return [...arms.values()];
+  return arms;
 }
 
 /** Of arms that would send an agent the same, keeps those that a folder has begun, or else the first. */
@@ -97,6 +124,11 @@ export function withoutRepeats(arms: readonly Arm[], begun: readonly { id: strin
   );
   for (const same of alike) if (!same.some(({ id }) => ids.has(id))) ids.add(same[0]!.id);
   return arms.filter(({ id }) => ids.has(id));
+}
+
+/** Whether `--seed` changes its maps or its play. */
+export function isSeeded({ agent, setup }: Arm): boolean {
+  return agent.isSeeded === true || setup.condition.suite === FRESH;
 }
 
 /** One value for each of these settings that was given, in every way. */

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, statSync } from "node:fs
 import { join, resolve } from "node:path";
 import { causeOf, InputError } from "../common/errors.js";
 import { lock } from "../log/lock.js";
-import { readLog } from "../log/reader.js";
+import { readHeader } from "../log/reader.js";
+import type { HeaderRecord } from "../log/records.js";
 import { FRESH } from "../suite/read-suite.js";
 import { type RecordedArm, readManifest } from "./manifest.js";
 
@@ -14,6 +15,7 @@ export class RunFolder {
   readonly arms: readonly RecordedArm[];
   /** The path of each session's log. */
   readonly logs = new Map<string, string>();
+  private readonly headers = new Map<string, HeaderRecord | undefined>();
 
   constructor(readonly path: string) {
     if (existsSync(path) && !statSync(path).isDirectory()) throw unusable(path, "it is a file");
@@ -26,11 +28,17 @@ export class RunFolder {
     }
   }
 
+  headerOf(session: string): HeaderRecord | undefined {
+    const path = this.logs.get(session);
+    if (path !== undefined && !this.headers.has(path)) this.headers.set(path, readHeader(path));
+    return this.headers.get(path ?? "");
+  }
+
   /** The seed that its runs used, on fresh maps or on all others. The logs tell if the manifest is lost. */
   seedOf(fresh: boolean): string | undefined {
     if (this.arms.length > 0) return this.arms.find(({ suite }) => (suite.hash === FRESH) === fresh)?.seed;
-    for (const path of this.logs.values()) {
-      const header = readLog(path).history?.header;
+    for (const session of this.logs.keys()) {
+      const header = this.headerOf(session);
       if (header?.run && (header.condition.suite === FRESH) === fresh) return header.seed;
     }
     return undefined;

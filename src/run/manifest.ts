@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { InputError } from "../common/errors.js";
+import { atPlace, InputError } from "../common/errors.js";
 import { isObject, parseJson } from "../common/json.js";
 import { readText } from "../common/lines.js";
 import { PRODUCT_VERSION } from "../common/package.js";
@@ -50,7 +50,7 @@ export function readManifest(folder: string): RecordedArm[] {
     }
     return checkShape(manifestSchema, manifest, "the run's record").arms;
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+    throw atPlace(error, path);
   }
 }
 

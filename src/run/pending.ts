@@ -6,7 +6,7 @@ import { endingOfAttempt, INTERRUPTED, PLAYED_OUT } from "../log/endings.js";
 import { readLog } from "../log/reader.js";
 import { SessionStore } from "../session/store.js";
 import type { RunFolder } from "./folder.js";
-import { type Slot, sessionOf } from "./plan.js";
+import { isOfAnotherRun, type Slot, sessionOf } from "./plan.js";
 
 /** An episode that is still to be played. */
 export interface Pending {
@@ -21,7 +21,8 @@ export interface Pending {
 /** What is left to do, by the logs alone. An agent's failure is a result, and is never played again. */
 export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[] {
   return slots.flatMap((slot): Pending[] => {
-    const attempt = Math.max(1, attemptsAt(slot, folder).length);
+    const { own, next } = attemptsAt(slot, folder);
+    const attempt = own.at(-1) ?? 1;
     const session = sessionOf(slot, attempt);
     const path = folder.logs.get(session);
     // Nearly every log ends so, and its last line is far quicker to read than its game is to play again.
@@ -38,7 +39,7 @@ export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[
     return [
       {
         slot,
-        attempt: attempt + 1,
+        attempt: next,
         faults: faults && attempt,
         unclosed: episode.ending ? undefined : session,
       },
@@ -46,12 +47,14 @@ export function findPending(slots: readonly Slot[], folder: RunFolder): Pending[
   });
 }
 
-/** The logs of an episode, one for each attempt. */
-function attemptsAt(slot: Slot, { logs }: RunFolder): string[] {
-  const paths: string[] = [];
-  while (logs.has(sessionOf(slot, paths.length + 1)))
-    paths.push(logs.get(sessionOf(slot, paths.length + 1))!);
-  return paths;
+/** The attempts at an episode that have a log, and the first number that is free for another. */
+function attemptsAt(slot: Slot, folder: RunFolder): { own: number[]; next: number } {
+  const own: number[] = [];
+  let next = 1;
+  for (; folder.logs.has(sessionOf(slot, next)); next++) {
+    if (!isOfAnotherRun(folder, slot.arm, sessionOf(slot, next))) own.push(next);
+  }
+  return { own, next };
 }
 
 /** Marks an attempt as cut short, or a win that nobody checked for forbidden tools would count beside the next. */
@@ -75,7 +78,11 @@ export function tokensSpent({ logs }: RunFolder): number {
 
 /** Scores the episodes that a command asked for, and no others that the folder may hold. */
 export function evaluateSlots(slots: readonly Slot[], folder: RunFolder): Evaluation {
-  const armOf = new Map(slots.flatMap((slot) => attemptsAt(slot, folder).map((path) => [path, slot.arm])));
+  const armOf = new Map(
+    slots.flatMap((slot) =>
+      attemptsAt(slot, folder).own.map((attempt) => [folder.logs.get(sessionOf(slot, attempt))!, slot.arm]),
+    ),
+  );
   return evaluateLogs([...armOf.keys()], (file) => {
     const { maps, repeats } = armOf.get(file.path)!;
     const evaluation = evaluateLog(file);

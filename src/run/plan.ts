@@ -4,7 +4,7 @@ import { quote } from "../common/text.js";
 import { newSessionId } from "../session/handles.js";
 import { freshMap } from "../suite/fresh.js";
 import type { ForageMap } from "../worlds/map.js";
-import type { Arm } from "./arms.js";
+import { type Arm, isSeeded } from "./arms.js";
 import type { Job } from "./job.js";
 
 const DEFAULT_SEED = "0";
@@ -15,7 +15,6 @@ const MAX_EPISODES = 1_000_000;
 export interface PlannedArm extends Arm {
   seed: string;
   maps: readonly ForageMap[];
-  repeats: number;
 }
 
 /** An episode that a command asks for. */
@@ -27,29 +26,36 @@ export interface Slot {
   name: string;
 }
 
+/** What a plan must know of its folder. */
+interface EarlierRuns {
+  logs: ReadonlyMap<string, string>;
+  headerOf(session: string): { seed: string } | undefined;
+  seedOf(fresh: boolean): string | undefined;
+}
+
 /** Gives each arm its seed and maps, in keeping with what the folder holds already. */
 export function planArms(
   arms: readonly Arm[],
-  folder: { seedOf(fresh: boolean): string | undefined },
-  repeats: number,
+  folder: EarlierRuns,
   givenSeed: string | undefined,
 ): PlannedArm[] {
   const sizeOf = ({ setup }: Arm): number => setup.suite.size ?? DEFAULT_FRESH_MAPS;
-  const total = arms.reduce((sum, arm) => sum + sizeOf(arm) * repeats, 0);
+  const total = arms.reduce((sum, arm) => sum + sizeOf(arm) * arm.repeats, 0);
   if (total > MAX_EPISODES) {
     throw new InputError(
       `This run has ${total} episodes, and the limit is ${MAX_EPISODES}. Lower --repeats or --limit, or split it.`,
     );
   }
   let fresh: Pick<PlannedArm, "seed" | "maps"> | undefined;
+  const mostFresh = arms.reduce((most, arm) => (arm.setup.maps ? most : Math.max(most, sizeOf(arm))), 0);
   let seed: string | undefined;
   return arms.map((arm) => {
     if (arm.setup.maps) {
       seed ??= settleSeed(givenSeed, folder.seedOf(false)) ?? DEFAULT_SEED;
-      return { ...arm, repeats, seed, maps: arm.setup.maps };
+      return { ...arm, seed, maps: arm.setup.maps };
     }
-    fresh ??= drawFresh(settleSeed(givenSeed, folder.seedOf(true)) ?? newSessionId(), sizeOf(arm));
-    return { ...arm, repeats, ...fresh };
+    fresh ??= drawFresh(settleSeed(givenSeed, folder.seedOf(true)) ?? newSessionId(), mostFresh);
+    return { ...arm, seed: fresh.seed, maps: fresh.maps.slice(0, sizeOf(arm)) };
   });
 }
 
@@ -66,21 +72,40 @@ function settleSeed(given: string | undefined, recorded: string | undefined): st
 }
 
 /** The arms take turns, so that a run which is cut short has played the same maps under each. */
-export function slotsOf(arms: readonly PlannedArm[]): Slot[] {
+export function slotsOf(arms: readonly PlannedArm[], folder: EarlierRuns): Slot[] {
   // A suite's hash covers its maps in order but not their ids, so it is its place that identifies a map.
   const wholes = new Set(arms.map(({ suite, maps }) => suite?.maps ?? maps));
   const places = new Map([...wholes].flatMap((maps) => maps.map((map, place) => [map, place])));
   const longest = arms.reduce((most, { maps }) => Math.max(most, maps.length), 0);
+  const mostRepeats = arms.reduce((most, { repeats }) => Math.max(most, repeats), 0);
   const slots: Slot[] = [];
-  for (let replicate = 0; replicate < arms[0]!.repeats; replicate++) {
+  for (let replicate = 0; replicate < mostRepeats; replicate++) {
     for (let index = 0; index < longest; index++) {
       for (const arm of arms) {
         const map = arm.maps[index];
-        if (map) slots.push({ arm, map, replicate, name: digest([arm.id, places.get(map), replicate]) });
+        if (!map || replicate >= arm.repeats) continue;
+        const name = slotNameOf(arm.id, places.get(map)!, replicate);
+        slots.push({ arm, map, replicate, name: nameIn(folder, arm, name) });
       }
     }
   }
   return slots;
+}
+
+export function slotNameOf(armId: string, place: number, replicate: number): string {
+  return digest([armId, place, replicate]);
+}
+
+/** Runs that differ only in their seed name their logs alike. Where another's has been copied in, this one yields. */
+function nameIn(folder: EarlierRuns, arm: PlannedArm, name: string): string {
+  if (!isSeeded(arm)) return name;
+  const other = digest([name, arm.seed]);
+  return folder.logs.has(other) || isOfAnotherRun(folder, arm, name) ? other : name;
+}
+
+/** Whether the folder has a log of this name that was played under another seed, where that matters. */
+export function isOfAnotherRun(folder: EarlierRuns, arm: PlannedArm, session: string): boolean {
+  return isSeeded(arm) && (folder.headerOf(session)?.seed ?? arm.seed) !== arm.seed;
 }
 
 export function sessionOf({ name }: Pick<Slot, "name">, attempt: number): string {

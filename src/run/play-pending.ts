@@ -26,8 +26,6 @@ export interface RemoteOptions {
 export type Remote = (options: RemoteOptions) => Promise<Executor>;
 
 export interface PlayOptions {
-  /** How many episodes to play at once. By default, a baseline on each core, and one of any other agent. */
-  jobs: number | undefined;
   tokenBudget: number | undefined;
   stop: AbortSignal;
   onEnd(job: Job, ending: LoggedEnding): void;
@@ -40,7 +38,7 @@ export interface PlayOptions {
 export async function playPending(
   pending: readonly Pending[],
   folder: RunFolder,
-  { jobs, tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote, tell }: PlayOptions,
+  { tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote, tell }: PlayOptions,
 ): Promise<number | undefined> {
   const { logDir } = folder;
   mkdirSync(logDir, { recursive: true });
@@ -71,7 +69,7 @@ export async function playPending(
     const parts = groupBy(pending, ({ slot }) => `${slot.arm.spec.kind}:${slot.arm.spec.name}`);
     await Promise.all(
       parts.map((part) => {
-        const agent = part[0]!.slot.arm.spec;
+        const { spec: agent, jobs } = part[0]!.slot.arm;
         const signal = AbortSignal.any([
           stop,
           failed.signal,
@@ -87,11 +85,19 @@ export async function playPending(
     // Baselines are quick and free: they go first, and no token budget holds them back.
     const baselines = pending.filter(({ slot }) => slot.arm.spec.kind === "baseline");
     const others = pending.filter(({ slot }) => slot.arm.spec.kind !== "baseline");
-    await play(baselines, () => baselineExecutor(logDir, baselines.length, jobs), stop);
-    const here = async (): Promise<Executor> => breaker.watching(inProcessExecutor(logDir, jobs ?? 1));
-    await play(others, here, AbortSignal.any([stop, overBudget.signal]));
+    for (const [part, jobs] of byJobs(baselines))
+      await play(part, () => baselineExecutor(logDir, part.length, jobs), stop);
+    for (const [part, jobs = 1] of byJobs(others)) {
+      const here = async (): Promise<Executor> => breaker.watching(inProcessExecutor(logDir, jobs));
+      await play(part, here, AbortSignal.any([stop, overBudget.signal]));
+    }
   }
   return overBudget.signal.aborted ? spent : undefined;
+}
+
+/** A study may let each agent play another number of episodes at once. */
+function byJobs(pending: readonly Pending[]): [part: Pending[], jobs: number | undefined][] {
+  return groupBy(pending, ({ slot }) => String(slot.arm.jobs)).map((part) => [part, part[0]!.slot.arm.jobs]);
 }
 
 async function baselineExecutor(

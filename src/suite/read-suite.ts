@@ -25,6 +25,10 @@ export function isFresh(nameOrPath: string): boolean {
   return nameOrPath.trim().toLowerCase() === FRESH;
 }
 
+export function isSuiteName(text: string): boolean {
+  return isFresh(text) || SHIPPED_SUITES.includes(text.trim().toLowerCase());
+}
+
 /** Reads and checks a shipped suite or a file. A shipped name wins: `./quick` names a file. */
 export function loadSuite(nameOrPath: string): Suite {
   const word = nameOrPath.trim().toLowerCase();

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { parse as parseToml } from "smol-toml";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { CLIENTS } from "../../src/mcp/config/clients.js";
 import { CLI, evaluateRows, forage } from "../support/cli.js";
 import { playerOf, serve } from "../support/client.js";
 import { scratchDir, suiteFile } from "../support/files.js";
@@ -97,4 +98,20 @@ test("what the server would refuse is refused here, with nothing on stdout", asy
 test("text that the client would take for a variable is pointed out", async () => {
   const { stderr } = await forage(["config", "gemini", "--agent-name", "$HOME"]);
   expect(stderr).toContain('may take "$HOME" for a variable');
+});
+
+test("on Windows, the MSIX build of Claude Desktop has its own place for the config", () => {
+  const [local, platform] = [scratchDir(), process.platform];
+  Object.defineProperty(process, "platform", { value: "win32" });
+  vi.stubEnv("LOCALAPPDATA", local).stubEnv("APPDATA", "roaming");
+  onTestFinished(() => {
+    Object.defineProperty(process, "platform", { value: platform });
+    vi.unstubAllEnvs();
+  });
+  expect(CLIENTS["claude-desktop"].advice()).toContain(
+    join("roaming", "Claude", "claude_desktop_config.json"),
+  );
+  const packaged = join(local, "Packages", "Claude_pzs8sxrjxfjjc");
+  mkdirSync(packaged, { recursive: true });
+  expect(CLIENTS["claude-desktop"].advice()).toContain(join(packaged, "LocalCache", "Roaming", "Claude"));
 });

@@ -41,6 +41,9 @@ test("a trajectory's own budget wins over the map's, and --budget-factor over bo
 test.each([
   [{ actions: "URZ" }, /"Z" at position 3/],
   [{ actions: ["U", "R"] }, /list of letters/],
+  [{ actions: ["u", "r", ""] }, /list of letters/],
+  [{ actions: ["west", "east"] }, /such as "west"/],
+  [{ actions: [0, 3] }, /holds 0 and no direction/],
   [{ actions: "U", map_id: "map-11" }, /Did you mean "map-1"/],
   [{ actions: "U", budgte: 3 }, /Did you mean "budget"/],
   [{ action: "U" }, /Did you mean "actions"/],
@@ -51,6 +54,28 @@ test.each([
   expect([code, fromJsonLines(stdout).length]).toEqual([2, 2]);
   expect(stderr).toMatch(/moves\.jsonl, line 2: /);
   expect(stderr).toMatch(message);
+});
+
+test("moves saved in another form with one meaning score as the clean ones do, and a CSV is named", async () => {
+  const forms = [
+    "URRR",
+    ["URRR"],
+    ["up, right", "right right"],
+    ["UR", "RR"],
+    "up,right,right,right",
+    "['up', 'right', 'right', 'right']",
+  ];
+  const rows = await evaluateRows(...trajectories(...forms.map((actions) => ({ actions }))), "--steps");
+  expect(rows.map(({ verdicts }) => verdicts.map(({ action }) => action).join())).toEqual(
+    forms.map(() => "up,right,right,right"),
+  );
+  const csv = await forage([
+    "evaluate",
+    scratchFile("moves.csv", "id,map_id,actions\n1,map-1,URRR\n"),
+    "--maps",
+    "quick",
+  ]);
+  expect([csv.code, csv.stderr]).toEqual([2, expect.stringContaining("looks like CSV")]);
 });
 
 test("a missing path, and trajectories without --maps, say the way out", async () => {

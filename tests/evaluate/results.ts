@@ -30,7 +30,7 @@ export function trajectories(
 
 /**
  * Logs as a runner leaves them, an episode each. An episode is `{map, actions}`, and may have `flags`,
- * `agent`, `replicate`, `attempt`, `giveUp`, `end` and `usage`.
+ * `agent`, `replicate`, `attempt`, `giveUp`, `end`, `usage` and `notes`.
  */
 export function runLogs(suite, episodes, { planned = 1, dir = join(scratchDir(), "logs") } = {}) {
   for (const [index, episode] of episodes.entries()) {
@@ -47,6 +47,7 @@ export function runLogs(suite, episodes, { planned = 1, dir = join(scratchDir(),
       if (play.isOpen) call("move", () => void session.step(play, action), { direction });
     }
     if (giveUp) call("request_next_batch", () => session.topUp(1, true), { give_up: true });
+    for (const note of episode.notes ?? []) session.annotate({ type: "note", episode: 1, note });
     if (usage) session.annotate({ type: "usage", episode: 1, ...usage });
     session.annotate({ type: "end", episode: 1, reason: "played_out", ...end });
     store.close();

@@ -198,3 +198,22 @@ describe("refusals", () => {
     }
   });
 });
+
+test("an unknown method gets 404 on protocol 2026-07-28, and an error under 200 on the older ones", async () => {
+  const server = await serveHttp();
+  const ask = async (method, isModern) => {
+    const _meta = {
+      "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+      "io.modelcontextprotocol/clientCapabilities": {},
+    };
+    const { status, text } = await send(server, {
+      body: { jsonrpc: "2.0", id: 1, method, params: isModern ? { _meta } : {} },
+      headers: isModern ? { "mcp-protocol-version": "2026-07-28", "mcp-method": method } : {},
+    });
+    return [status, JSON.parse(text).error?.code];
+  };
+  expect(await ask("tools/list", true)).toEqual([200, undefined]);
+  expect(await ask("tools/juggle", true)).toEqual([404, -32601]);
+  expect(await ask("resources/list", true)).toEqual([404, -32601]);
+  expect(await ask("tools/juggle", false)).toEqual([200, -32601]);
+});

@@ -8,8 +8,8 @@ import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/
 import { expect, onTestFinished, test, vi } from "vitest";
 import { evaluateRows, forage, ROOT, startForage } from "../support/cli.js";
 import { playerOf, serve } from "../support/client.js";
-import { fromJsonLines, logsIn, recordsOf, scratchDir, toJsonLines } from "../support/files.js";
-import { CORRIDOR } from "../support/maps.js";
+import { fromJsonLines, logsIn, recordsOf, scratchDir, suiteFile, toJsonLines } from "../support/files.js";
+import { CORRIDOR, RETURN_TRIP } from "../support/maps.js";
 
 const STEPS = { up: [0, 1], down: [0, -1], left: [-1, 0], right: [1, 0] };
 
@@ -151,6 +151,59 @@ test("stdout holds only JSON-RPC, and calls piped in are all answered before the
     [2, undefined],
   ]);
   expect(await evaluateRows(logDir)).toMatchObject([{ steps: 1 }]);
+});
+
+test("a JSON-RPC batch, as protocol 2025-03-26 allows, is played in order and answered as one list", async () => {
+  const logDir = scratchDir();
+  const { child, done } = startForage(["serve", "--log-dir", logDir, "--suite", suiteFile(RETURN_TRIP)]);
+  const [initialize, initialized] = HANDSHAKE;
+  const call = (id, name, args) => ({
+    jsonrpc: "2.0",
+    id,
+    method: "tools/call",
+    params: { name, arguments: args },
+  });
+  child.stdin.end(
+    toJsonLines([
+      { ...initialize, params: { ...initialize.params, protocolVersion: "2025-03-26" } },
+      [initialized],
+      [
+        call(1, "request_next_batch", {}),
+        call(2, "move", { direction: "up" }),
+        7,
+        call(2, "move", { direction: "right" }),
+      ],
+      [],
+    ]),
+  );
+  const lines = fromJsonLines((await done).stdout);
+  expect(lines).toHaveLength(3);
+  expect(
+    lines
+      .find(Array.isArray)
+      .map(({ id, error }) => `${id} ${error?.code}`)
+      .sort(),
+  ).toEqual(["1 undefined", "2 undefined", "null -32600", "null -32600"]);
+  expect(lines).toContainEqual(
+    expect.objectContaining({ id: null, error: expect.objectContaining({ code: -32600 }) }),
+  );
+  expect(await evaluateRows(logDir)).toMatchObject([{ steps: 1 }]);
+});
+
+test.each([
+  [256, ["oversized_reply"]],
+  [32, undefined],
+])("a reply to %i actions with their verdicts is marked %j", async (count, marks) => {
+  const { next, raw, rows } = await serve({
+    maps: [{ ...RETURN_TRIP, budget: 300 }],
+    args: ["--feedback", "step", "--max-batch", "256"],
+  });
+  await next();
+  const { content } = await raw("submit_action_batch", {
+    actions: Array.from({ length: count }, (_, step) => ["up", "down"][step % 2]),
+  });
+  expect(content[0].text.length > 40_000).toBe(marks !== undefined);
+  expect((await rows())[0].marks).toEqual(marks);
 });
 
 test.each(["SIGINT", "SIGTERM"])(

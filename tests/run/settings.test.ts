@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parseAgentSpec } from "../../src/agents/registry.js";
 import { resolveArms, withoutRepeats } from "../../src/run/arms.js";
 import { evaluateJson, forage } from "../support/cli.js";
 import { scratchDir } from "../support/files.js";
@@ -9,7 +10,8 @@ import { startMockModel } from "../support/mock-model.js";
 const MODEL = "model:compatible/mock";
 const dryRun = (line) =>
   forage(["run", "--limit", "1", "--dry-run", "--agent", ...line.split(" ")], { cwd: scratchDir() });
-const armsOf = (agent, sweep) => resolveArms({ agents: [agent], sweep, selection: { limit: 1 } });
+const armsOf = (agent, sweep) =>
+  resolveArms([{ agents: [parseAgentSpec(agent)], sweep, selection: { limit: 1 }, repeats: 1 }]);
 
 test.each([
   ["assistant:claude --temperature banana --seed 3", ["--temperature", "--seed"]],

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { split } from "shlex";
 import which from "which";
 import { digest } from "../../common/digest.js";
 import { causeOf, InputError, warnOnce } from "../../common/errors.js";
 import { secretVariableIn } from "../../common/secrets.js";
-import { quote } from "../../common/text.js";
+import { printable, quote } from "../../common/text.js";
 import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
 import { type Ending, endedBy } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
@@ -19,6 +21,10 @@ import { readUsageFile } from "./usage-file.js";
 export function createCommandAgent(line: string, flags: Flags, condition: Condition): Agent {
   const words = splitCommand(line);
   const limits = agentOptions("command", flags, condition);
+  // By default it runs where the user stands, so that relative paths mean what they meant when they were typed.
+  const cwd = resolve(limits.commandDir ?? ".");
+  const [program, ...args] = words;
+  const launch = { command: basename(program) === program ? program : resolve(cwd, program), args, cwd };
   return {
     settings: agentSettings("command", flags, condition, {
       // Its arguments may hold a URL, so only their digest keeps two commands under one label apart.
@@ -28,19 +34,21 @@ export function createCommandAgent(line: string, flags: Flags, condition: Condit
     billing: { mayReport: true },
     afterInterruption: "restart",
     async check() {
-      if (await which(words[0], { nothrow: true })) return;
+      if (!existsSync(cwd))
+        throw new InputError(`--command-dir cannot be ${printable(cwd)}: there is no such folder.`);
+      if (await which(launch.command, { nothrow: true })) return;
       throw new InputError(
         `${quote(words[0])} is not a program that can be run. Give its path, or put the interpreter ` +
           'first, as in "command:python agent.py". A path with spaces needs quotes of its own.',
       );
     },
-    play: (context, signal) => ScratchFolder.use((scratch) => play(words, limits, context, scratch, signal)),
+    play: (context, signal) => ScratchFolder.use((scratch) => play(launch, limits, context, scratch, signal)),
     review: (logDir, session) => CallCount.endingIn(logPath(logDir, session), limits.maxCalls),
   };
 }
 
 async function play(
-  [command, ...args]: [string, ...string[]],
+  { command, args, cwd }: { command: string; args: string[]; cwd: string },
   limits: Limits,
   context: EpisodeContext,
   scratch: ScratchFolder,
@@ -53,8 +61,8 @@ async function play(
     FORAGE_PROMPT: OPENING,
     FORAGE_REPORT: scratch.path("report.jsonl"),
   };
-  // It runs where the user stands, so that relative paths mean what they meant when they were typed.
-  const exit = await supervisor.run({ command, args, env, cwd: process.cwd() }, OPENING);
+
+  const exit = await supervisor.run({ command, args, env, cwd }, OPENING);
   await supervisor.takeBack();
 
   const { usage, failure, problem } = readUsageFile(env.FORAGE_REPORT);

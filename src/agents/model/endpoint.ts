@@ -68,12 +68,13 @@ function findUrl({ hostedUrl, urlVariable }: Provider, { baseUrl }: ModelOptions
 }
 
 function findKey(
-  { keyVariables, hostedUrl }: Provider,
-  { provider }: ModelOptions,
+  { keyVariables: usual, hostedUrl }: Provider,
+  { provider, apiKeyEnv }: ModelOptions,
 ): { keyVariable: string; apiKey: string | undefined } {
+  const keyVariables = apiKeyEnv === undefined ? usual : [apiKeyEnv];
   const keyVariable = keyVariables.find((name) => process.env[name]?.trim()) ?? keyVariables[0]!;
   const apiKey = process.env[keyVariable]?.trim() || undefined;
-  if (apiKey === undefined && hostedUrl) {
+  if (apiKey === undefined && (hostedUrl || apiKeyEnv)) {
     throw new InputError(`model:${provider} needs a key. Set ${listed(keyVariables, "or")}.`);
   }
   if (apiKey !== undefined && /[^ -~]/.test(apiKey)) {

@@ -8,7 +8,7 @@ import type { Pending } from "../../run/pending.js";
 import { type PlayOptions, playPending } from "../../run/play-pending.js";
 import { say } from "../terminal.js";
 
-export type Limits = Pick<PlayOptions, "jobs" | "tokenBudget" | "remote">;
+export type Limits = Pick<PlayOptions, "tokenBudget" | "remote">;
 
 /** Why episodes are left undone. */
 export interface Shortfall {

@@ -1,12 +1,13 @@
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
-import { InputError, JobError } from "../../common/errors.js";
+import { parseAgentSpec } from "../../agents/registry.js";
+import { InputError, JobError, within } from "../../common/errors.js";
 import { choose, wholeNumber } from "../../common/flag-values.js";
 import { STDOUT } from "../../common/paths.js";
 import { counted } from "../../common/text.js";
 import { AGENT_SETTINGS } from "../../conditions/condition.js";
 import { FORMATS, formatResults } from "../../evaluate/format/output.js";
-import { type Arm, resolveArms, type Sweep, withoutRepeats } from "../../run/arms.js";
+import { type Arm, type Design, resolveArms, type Sweep, withoutRepeats } from "../../run/arms.js";
 import { claimFolder, RunFolder } from "../../run/folder.js";
 import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js";
 import { writeManifest } from "../../run/manifest.js";
@@ -17,11 +18,13 @@ import { addSettingFlags, collect, type SelectionFlags, selectionOf } from "../s
 import { addExamples, print, reportProblems, say, warn } from "../terminal.js";
 import { warnOfIdleFlags } from "./idle-flags.js";
 import { type Limits, playWatched } from "./play.js";
+import type { Study, StudyPart } from "./study.js";
 
 const MAX_JOBS = 1024;
 
 interface RunFlags extends Sweep, SelectionFlags {
-  agent: string[];
+  agent?: string[];
+  study?: string;
   out?: string;
   repeats: string;
   jobs?: string;
@@ -45,12 +48,13 @@ export function define(command: Command): void {
     .description(
       "Play a suite with one or more agents, and print their table. The same command again resumes.",
     )
-    .requiredOption(
+    .option(
       "--agent <agent>",
       "baseline:NAME, model:PROVIDER/ID, assistant:NAME[/MODEL] or command:PROGRAM, " +
         "with an optional LABEL= in front; may be repeated",
       collect,
     )
+    .option("--study <file>", "a TOML file of these flags, for all agents or for one; a flag given here wins")
     .option("--out <folder>", "where the run is kept (default: runs/SUITE)")
     .option("--repeats <n>", "play each map this many times", "1")
     .option("--jobs <n>", "episodes at once (default: a baseline on each core, and 1 of any other agent)")
@@ -68,25 +72,29 @@ export function define(command: Command): void {
     command,
     "forage run --agent baseline:frontier_revisit --agent baseline:random_walk --out runs/first",
     "forage run --agent model:openai/gpt-4.1 --suite standard --limit 25 --strategy base,exploration --dry-run",
+    "forage run --study study.toml",
   );
 }
 
-async function run(flags: RunFlags): Promise<void> {
+async function run(typed: RunFlags, command: Command): Promise<void> {
+  const { flags, parts } = await studyOf(typed, command);
   const format = choose("--format", flags.format, FORMATS);
-  const repeats = wholeNumber("--repeats", flags.repeats, 1);
   const limits: Limits = {
-    jobs: flags.jobs === undefined ? undefined : wholeNumber("--jobs", flags.jobs, 1, MAX_JOBS),
     tokenBudget:
       flags.tokenBudget === undefined ? undefined : wholeNumber("--token-budget", flags.tokenBudget, 1),
-    remote: await remoteOf(flags),
+    remote: await remoteOf(flags, parts),
   };
   if (flags.out === "") throw new InputError("--out is empty. Name a folder.");
   if (flags.out === STDOUT)
     throw new InputError(
       "--out cannot be -: a run is kept in a folder, and its table goes to stdout anyway. Name a folder.",
     );
-  const asked = await resolveArms({ agents: flags.agent, sweep: flags, selection: selectionOf(flags) });
+  const asked = await resolveArms(parts.map((part) => designOf(flags, part)));
   warnOfIdleFlags(flags, asked);
+  for (const { agents, own, table } of parts) {
+    const arms = asked.filter(({ spec }) => spec.label === agents[0]!.label);
+    if (table) warnOfIdleFlags(own, arms, `in ${table}`);
+  }
   const out = flags.out ?? defaultFolder(asked, flags.seed);
 
   const planFolder = (): FolderPlan => {
@@ -100,8 +108,8 @@ async function run(flags: RunFlags): Promise<void> {
       say(
         `Left out: ${counted(asked.length - arms.length, "combination")} under which an agent is sent the same as under another.`,
       );
-    const planned = planArms(arms, folder, repeats, flags.seed);
-    const slots = slotsOf(planned);
+    const planned = planArms(arms, folder, flags.seed);
+    const slots = slotsOf(planned, folder);
     return { folder, planned, slots, pending: findPending(slots, folder), relabelling };
   };
   if (flags.dryRun) {
@@ -134,6 +142,30 @@ async function run(flags: RunFlags): Promise<void> {
   if (shortfall) throw new JobError(shortfall.message);
 }
 
+/** A command line with no `--study` is a study of one part. */
+async function studyOf(typed: RunFlags, command: Command): Promise<Study<RunFlags>> {
+  if (typed.study !== undefined) return (await import("./study.js")).readStudy(typed.study, command);
+  if (!typed.agent)
+    throw new InputError(
+      "There is no agent to play. Give --agent, such as baseline:frontier_revisit, or --study.",
+    );
+  return { flags: typed, parts: [{ agents: typed.agent.map(parseAgentSpec), own: {} }] };
+}
+
+function designOf(shared: RunFlags, { agents, own, table }: StudyPart<RunFlags>): Design {
+  const { study } = shared;
+  const flags = { ...shared, ...own };
+  const place = study && [study, table].filter(Boolean).join(": ");
+  return within(place, () => ({
+    agents,
+    place,
+    sweep: study ? { ...flags, commandDir: flags.commandDir ?? resolve(dirname(study)) } : flags,
+    selection: selectionOf(flags),
+    repeats: wholeNumber("--repeats", flags.repeats, 1),
+    jobs: flags.jobs === undefined ? undefined : wholeNumber("--jobs", flags.jobs, 1, MAX_JOBS),
+  }));
+}
+
 function announcement(verb: string, left: number, all: number, out: string): string {
   if (left === 0)
     return `Nothing to do: the ${counted(all, "episode")} asked for ${all === 1 ? "is" : "are"} already in ${out}.`;
@@ -141,8 +173,7 @@ function announcement(verb: string, left: number, all: number, out: string): str
 }
 
 async function checkAgents(pending: readonly Pending[]): Promise<void> {
-  const agents = new Map(pending.map(({ slot: { arm } }) => [arm.spec.label, arm.agent]));
-  for (const agent of agents.values()) await agent.check?.();
+  for (const agent of new Set(pending.map(({ slot }) => slot.arm.agent))) await agent.check?.();
 }
 
 /** Named for what more agents, conditions or repeats leave alone, so that they extend the same run. */
@@ -152,11 +183,15 @@ function defaultFolder([first]: readonly Arm[], seed: string | undefined): strin
 }
 
 /** The way to play on workers, if `--queue` is given. Nothing of the queue is loaded otherwise. */
-async function remoteOf({ queue, ...flags }: Sweep & { queue?: string }): Promise<Remote | undefined> {
+async function remoteOf(
+  { queue, ...flags }: RunFlags,
+  parts: readonly StudyPart<RunFlags>[],
+): Promise<Remote | undefined> {
   if (queue === undefined) return undefined;
   const server = new (await import("../../run/queue/queue-server.js")).QueueServer(queue);
   for (const { name, flag, worker } of AGENT_SETTINGS) {
-    if (flags[name] === undefined || !worker || worker.travels || worker.permits) continue;
+    const isGiven = parts.some(({ own }) => (own[name] ?? flags[name]) !== undefined);
+    if (!isGiven || !worker || worker.travels || worker.permits) continue;
     warn(`A job never names a URL or a program, so ${flag} is not sent. Each worker uses its own.`);
   }
   return async (options) =>

@@ -1,4 +1,5 @@
 import { byText } from "../../common/text.js";
+import { type Caveats, caveatsOf } from "../caveats.js";
 import { groupKey, membersByGroup } from "../groups.js";
 import type { Row, ScoredEpisode, Subject } from "../row.js";
 import { countedRows } from "../stats/figures.js";
@@ -15,7 +16,7 @@ export interface Advice {
 /** Only a run's folder knows the command, so whoever can read that gives the advice. */
 export type Adviser = (findings: Findings, member: ScoredEpisode) => Promise<Advice>;
 
-export interface GroupDiagnosis extends Subject, Findings, Advice {
+export interface GroupDiagnosis extends Subject, Findings, Caveats, Advice {
   /** Episodes cut short by a provider or a machine. They are in no figure, and not listed. */
   faults: number;
 }
@@ -44,6 +45,7 @@ export async function diagnoseGroups(all: readonly ScoredEpisode[], advise: Advi
       ...(file_names && { file_names }),
       ...findings,
       faults: members.length - rows.length,
+      ...caveatsOf(members.map(({ row }) => row)),
       ...(await advise(findings, members[0]!)),
     });
   }

@@ -1,4 +1,5 @@
 import { counted, printable } from "../../common/text.js";
+import { describeCaveats } from "../caveats.js";
 import {
   CAUSE_NAMES,
   CAUSES,
@@ -11,7 +12,7 @@ import {
 import type { GroupDiagnosis } from "../diagnose/groups.js";
 import { paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
-import { codeBlock, codeSpan, markdownRow } from "./markdown.js";
+import { codeBlock, codeSpan, markdownRow, markdownText } from "./markdown.js";
 import { percent, stepCount, thousands } from "./wording.js";
 
 /** A cause with a smaller share of the errors is left to the JSON. */
@@ -49,7 +50,7 @@ export function diagnosisTable(groups: readonly GroupDiagnosis[]): string {
 export function diagnosisMarkdown(groups: readonly GroupDiagnosis[]): string {
   const body = sectionsOf(groups).flatMap(({ name, facts, causes, advice, command }) => [
     `### ${codeSpan(name)}`,
-    facts.map(([label, text]) => `- **${label}**: ${text}`).join("\n"),
+    facts.map(([label, text]) => `- **${label}**: ${markdownText(text)}`).join("\n"),
     causes.length > 0 &&
       [["Share", "Cause", "What it means"], ["---:", "---", "---"], ...causes].map(markdownRow).join("\n"),
     `**Next**: ${advice}`,
@@ -68,7 +69,7 @@ function sectionsOf(groups: readonly GroupDiagnosis[]): Section[] {
     const shown = CAUSE_NAMES.filter((cause) => (causes[cause] ?? 0) >= LEAST_SHOWN);
     return {
       name: `${[agent, ...differing[index]!].join(", ")} (${counted(episodes, "episode")}${leftOut})`,
-      facts: episodes > 0 ? factsOf(group) : [],
+      facts: [...(episodes > 0 ? factsOf(group) : []), ...notesOf(group)],
       causes: shown
         .sort((a, b) => causes[b]! - causes[a]!)
         .map((cause) => {
@@ -102,6 +103,11 @@ function factsOf({ means, stages, errors, steps, rules }: GroupDiagnosis): Secti
       errors === 0 ? "none" : `${thousands(errors)} in ${thousands(steps)} steps: ${byRule.join(", ")}`,
     ],
   ];
+}
+
+function notesOf(group: GroupDiagnosis): Section["facts"] {
+  const notes = describeCaveats(group);
+  return notes.length > 0 ? [["Note", notes.join(" ")]] : [];
 }
 
 function legendOf(groups: readonly GroupDiagnosis[]): string[] {

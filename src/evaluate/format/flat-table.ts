@@ -172,6 +172,11 @@ function latexText(text: string): string {
       .replace(/[\\~^<>|&%$#_{}]/g, (char) => (LATEX_NAMES[char] ? `\\${LATEX_NAMES[char]}{}` : `\\${char}`))
       // The first two would be taken as options of the line break before them, and the rest as ligatures.
       .replace(/^[[*]|-(?=-)|[!?](?=`)/g, "{$&}")
+      // LaTeX stops at a character that its fonts lack, which without a package is all but most of Latin-1.
+      .replace(
+        /[^ -~À-ÏÑ-Ýß-ïñ-ýÿ]/gu,
+        (char) => `{[U+${char.codePointAt(0)!.toString(16).toUpperCase().padStart(4, "0")}]}`,
+      )
   );
 }
 
