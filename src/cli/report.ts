@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { extname, resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
-import { printable } from "../common/text.js";
-
+import { printable, quote } from "../common/text.js";
 import { defaultLogDir } from "../log/location.js";
+import { readReference } from "../ui/report/reference.js";
 import { reportHtml } from "../ui/report/report.js";
+import { summarize } from "../ui/report/summary.js";
 import {
   addTrajectoryFlags,
   adviceOnNoEpisodes,
@@ -15,22 +16,31 @@ import {
   sourcesOf,
   type TrajectoryFlags,
 } from "./inputs.js";
-import { addExamples, print, reportProblems, writeOut } from "./terminal.js";
+import { addExamples, print, reportProblems, warn, writeOut } from "./terminal.js";
 
 interface ReportFlags extends TrajectoryFlags {
   out: string;
   title: string;
+  reference?: string;
 }
+
+const OTHER_FORMATS = /^\.(pdf|svg|png|jpe?g|gif|webp|eps|tex|md|csv|tsv|jsonl?|docx?|xlsx?|pptx?|zip|gz)$/i;
 
 export function define(command: Command): void {
   command
-    .description("Write one offline page with the leaderboard, the charts and a replay of every episode.")
+    .description(
+      "Write one offline page with the leaderboard, charts, a diagnosis and a replay of every episode.",
+    )
     .argument(
       "[paths...]",
       "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups",
     )
     .option("--out <file>", "the page to write, or - for stdout", "report.html")
-    .option("--title <text>", "its heading", "forage report");
+    .option("--title <text>", "its heading", "forage report")
+    .option(
+      "--reference <file>",
+      "a CSV of published results to show beside yours: model, success, exploration, exploitation",
+    );
   addTrajectoryFlags(command).action(report);
   addExamples(command, "forage report runs/first --out first.html");
 }
@@ -39,7 +49,9 @@ async function report(given: string[], flags: ReportFlags): Promise<void> {
   const isDefault = given.length === 0 && flags.maps === undefined;
   const { paths, pick } = await sourcesOf(isDefault ? [defaultLogDir()] : given);
   if (!isDefault) requireInputs(paths);
-  protectInputs("--out", flags.out, [...paths, flags.maps]);
+  protectInputs("--out", flags.out, [...paths, flags.maps, flags.reference]);
+  checkEnding(flags.out);
+  const published = flags.reference === undefined ? undefined : readReference(flags.reference);
   const evaluation = await scoreSources({ paths: paths.filter(existsSync), pick }, flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0) {
@@ -48,6 +60,21 @@ async function report(given: string[], flags: ReportFlags): Promise<void> {
         adviceOnNoEpisodes("report", isDefault),
     );
   }
-  if (await writeOut(flags.out, [reportHtml(evaluation, flags.title)]))
+  const summarized = await summarize(evaluation, flags.title, published);
+  for (const warning of summarized.summary.reference?.warnings ?? []) warn(warning);
+  if (await writeOut(flags.out, [reportHtml(evaluation.episodes, summarized)]))
     await print([`${printable(resolve(flags.out))}\n`]);
+}
+
+/** A page under another format's name opens in no program. A name that promises nothing may be a script's own. */
+function checkEnding(out: string): void {
+  const ending = extname(out);
+  if (OTHER_FORMATS.test(ending)) {
+    throw new InputError(
+      `--out cannot be ${quote(out)}: a report is an HTML page, so end it in .html. ` +
+        'For a figure, press "Save SVG" in the page; for a PDF, print it; for a table, use "forage evaluate --format".',
+    );
+  }
+  if (!/^(\.html?)?$/i.test(ending))
+    warn(`${out} is an HTML page, and a browser may need its name to end in .html.`);
 }

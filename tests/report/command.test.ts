@@ -35,12 +35,12 @@ test("no episodes, or a log as --out, is refused and nothing is written", async 
   expect((await forage(["report", logs, "--out", logsIn(logs)[0]])).stderr).toContain("would overwrite");
 });
 
-test("in a sweep, each condition is set against the one that differs by a single default", () => {
+test("in a sweep, each condition is set against the one that differs by a single default", async () => {
   const sweep = ["balance", "base"].flatMap((strategy) =>
     ["none", "probe"].map((memory) => ({ actions: "RR", flags: { strategy, memory } })),
   );
   const logs = runLogs(suiteFile(...corridors(1)), [...sweep, { actions: "RR", agent: "alone" }]);
-  const { groups, contrasts } = summarize(evaluateLogs([logs]), "");
+  const { groups, contrasts } = (await summarize(evaluateLogs([logs]), "")).summary;
   expect(contrasts.map(({ b, change }) => [groups[b].differing.join(), change])).toEqual([
     ["strategy=balance,memory=probe", "strategy: base → balance"],
     ["strategy=base,memory=none", "memory: probe → none"],

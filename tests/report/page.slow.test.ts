@@ -53,7 +53,7 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await soon(dots).toBe(4);
 
     const buttons = await page.getByRole("button", { name: "Save SVG" }).all();
-    expect(buttons).toHaveLength(7);
+    expect(buttons).toHaveLength(9);
     for (const button of buttons) {
       const { source, tags, text } = await saveSvg(page, button);
       expect(DRAWING_TAGS).toEqual(expect.arrayContaining(tags));

@@ -12,11 +12,7 @@ const DECODING_SETTINGS = ["temperature", "reasoning", "max_output_tokens", "ext
 export function describeAgent(episodes: readonly ScoredEpisode[]): { agent: JsonObject; warnings: string[] } {
   const { row } = episodes[0]!;
   const { budget_factor: _, ...configuration } = row.condition;
-  // Only a runner's own agents are known to start each episode afresh.
-  const wasRun = episodes.every(({ planned }) => planned && "all" in planned);
-  const isModel = wasRun
-    ? MODEL_SETTINGS.some((key) => key in configuration)
-    : configuration.player !== "human";
+  const { wasRun, isModel } = kindOf(episodes);
   const decoding = DECODING_SETTINGS.filter((key) => configuration[key] != null);
   const restarts = episodes.filter((episode) => episode.row.attempt).length;
   const history = configuration.history ?? "all";
@@ -55,8 +51,16 @@ export function describeAgent(episodes: readonly ScoredEpisode[]): { agent: Json
   return { agent, warnings: warnings.filter((warning) => warning !== false) };
 }
 
+export function kindOf(episodes: readonly ScoredEpisode[]): { wasRun: boolean; isModel: boolean } {
+  const { condition } = episodes[0]!.row;
+  // Only a runner's own agents are known to start each episode afresh.
+  const wasRun = episodes.every(({ planned }) => planned && "all" in planned);
+  const isModel = wasRun ? MODEL_SETTINGS.some((key) => key in condition) : condition.player !== "human";
+  return { wasRun, isModel };
+}
+
 /** How an agent that forage ran was asked otherwise than the authors ask a model. */
-function departuresOf(condition: JsonObject): string[] {
+export function departuresOf(condition: JsonObject): string[] {
   const { protocol, preset, system_prompt, prompt_file, timeout } = condition;
   const ofModel = [
     preset !== "leaderboard" && "it was sent forage's observations (use --preset leaderboard)",

@@ -8,6 +8,7 @@ import { settingText } from "../format/conditions.js";
 import { progressOf } from "../group-endings.js";
 import { membersByGroup } from "../groups.js";
 import type { ScoredEpisode } from "../row.js";
+import { departuresOf, kindOf } from "./submission-agent.js";
 
 /** The benchmark's protocol. Trajectories recorded elsewhere state few of these. */
 const PROTOCOL: Record<string, unknown[]> = {
@@ -19,6 +20,33 @@ const PROTOCOL: Record<string, unknown[]> = {
   feedback: ["none"],
 };
 const RUN_AGAIN = "Run the agent with --preset leaderboard, and the benchmark's maps.jsonl.gz as --suite.";
+
+/** What the published models played: every map of this version, with this budget factor. */
+const LEADERBOARD = { version: "v2", maps: 250, alpha: 3 };
+
+/** Why one group cannot be set against the leaderboard's models, a clause each. Empty if it can. */
+export function departuresFromLeaderboard(members: readonly ScoredEpisode[]): string[] {
+  const { condition } = members[0]!.row;
+  const { version, maps, alpha } = LEADERBOARD;
+  const { wasRun, isModel } = kindOf(members);
+  const isOnItsMaps = members.every(({ map }) => map.benchmark?.version === version);
+  const played = new Set(members.filter(({ row }) => !row.fault).map(({ row }) => row.map_id)).size;
+  const unlike = [
+    ...Object.keys(PROTOCOL).filter((key) => key in condition && !PROTOCOL[key]!.includes(condition[key])),
+    ...["allow_tools", "trainer"].filter((key) => condition[key]),
+  ].map((key) => `${key}=${settingText(condition[key])}`);
+  return [
+    !isOnItsMaps && `its maps are not the benchmark's ${version} maps`,
+    isOnItsMaps && played < maps && `it played ${played} of the ${maps} maps`,
+    isOnItsMaps &&
+      members.some((episode) => alphaOf(episode) !== alpha) &&
+      `its budget is not ${alpha} times the open cells`,
+    unlike.length > 0 && `it played under ${listed(unlike, "and")}`,
+    members.some(({ row }) => row.seen_before) && "it had seen some of its maps before",
+    ...(wasRun && isModel ? departuresOf(condition) : []),
+    !wasRun && isModel && "it ran outside forage, so its prompt and its observations are unknown",
+  ].filter((departure) => departure !== false);
+}
 
 /** The budget as a multiple of the open cells. */
 export function alphaOf({ row, map }: ScoredEpisode): number {

@@ -56,7 +56,7 @@ function sidesOf({ sides: { a, b } }: Comparison): [letter: string, name: string
   ]);
 }
 
-function rowsOf(comparison: Comparison): string[][] {
+export function rowsOf(comparison: Comparison): string[][] {
   return FIGURES.map((figure) => {
     const { a, b, difference, interval } = comparison[figure];
     const standing = comparison.standing[figure];
@@ -67,7 +67,7 @@ function rowsOf(comparison: Comparison): string[][] {
   });
 }
 
-function stepRowsOf(comparison: StepComparison): string[][] {
+export function stepRowsOf(comparison: StepComparison): string[][] {
   const signed = (steps: number): string => `${steps > 0 ? "+" : ""}${stepCount(steps)}`;
   return STEP_FIGURE_NAMES.map((figure) => {
     const { a, b, difference, interval, standing } = comparison[figure];
@@ -84,7 +84,7 @@ function stepRowsOf(comparison: StepComparison): string[][] {
   });
 }
 
-function remarksOn(comparison: Whole, regressions: readonly Margin[]): string[] {
+export function remarksOn(comparison: Whole, regressions: readonly Margin[]): string[] {
   const { maps, sides, standing } = comparison;
   const leftOut = Object.entries(sides).flatMap(([letter, { unpaired_maps: unpaired, faults }]) => [
     ...(unpaired > 0 ? [`${counted(unpaired, "map")} that only ${letter.toUpperCase()} played`] : []),

@@ -3,12 +3,14 @@ import { describeCaveats } from "../caveats.js";
 import {
   CAUSE_NAMES,
   CAUSES,
+  type Cause,
   FITTED_CAUTION,
   NOT_FITTED,
   STAGE_NAMES,
   STAGES,
   STEP_FIGURES,
 } from "../diagnose/causes.js";
+import type { Findings } from "../diagnose/diagnose.js";
 import type { GroupDiagnosis } from "../diagnose/groups.js";
 import { paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
@@ -72,17 +74,20 @@ function sectionsOf(groups: readonly GroupDiagnosis[]): Section[] {
       facts: [...(episodes > 0 ? factsOf(group) : []), ...notesOf(group)],
       causes: shown
         .sort((a, b) => causes[b]! - causes[a]!)
-        .map((cause) => {
-          const { name, isFitted, meaning } = CAUSES[cause];
-          return [percent(causes[cause]!), name, isFitted ? `as if ${meaning}` : meaning];
-        }),
+        .map((cause) => [percent(causes[cause]!), CAUSES[cause].name, meaningOf(cause)]),
       advice: advice.split("\n")[0]!,
       command,
     };
   });
 }
 
-function factsOf({ means, stages, errors, steps, rules }: GroupDiagnosis): Section["facts"] {
+/** A fitted cause is only ever a likeness. */
+export function meaningOf(cause: Cause): string {
+  const { isFitted, meaning } = CAUSES[cause];
+  return isFitted ? `as if ${meaning}` : meaning;
+}
+
+export function factsOf({ means, stages, errors, steps, rules }: Findings): Section["facts"] {
   const spent = [
     means.search_steps !== null && `search ${stepCount(means.search_steps)}`,
     means.finish_steps !== null &&
@@ -110,7 +115,7 @@ function notesOf(group: GroupDiagnosis): Section["facts"] {
   return notes.length > 0 ? [["Note", notes.join(" ")]] : [];
 }
 
-function legendOf(groups: readonly GroupDiagnosis[]): string[] {
+export function legendOf(groups: readonly Findings[]): string[] {
   const played = groups.filter(({ episodes }) => episodes > 0);
   return [
     `Steps are exact, and means for an episode. Search: ${STEP_FIGURES.search_steps.meaning}. ` +

@@ -87,6 +87,21 @@ export function compareSteps(a: readonly Measured[], b: readonly Measured[]): St
   return Object.fromEntries(entries);
 }
 
+/** Both of those at once. */
+export function compareWhole(
+  a: readonly (Member & Measures)[],
+  b: readonly (Member & Measures)[],
+): (Comparison & StepComparison) | undefined {
+  const figures = compareGroups(a, b);
+  return figures && { ...figures, ...compareSteps(a, b) };
+}
+
+/** Each side's replicates of every map that both played. */
+export function pairedMaps<Item extends Tally>(a: readonly Item[], b: readonly Item[]): [Item[], Item[]][] {
+  const others = mapsOf(b);
+  return [...mapsOf(a)].flatMap(([hash, rows]) => (others.has(hash) ? [[rows, others.get(hash)!]] : []));
+}
+
 /** Reads each `--fail-on`, which may be a comma list. */
 export function parseMargins(given: readonly string[]): Margin[] {
   return given

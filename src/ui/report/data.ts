@@ -1,10 +1,13 @@
+import type { Findings } from "../../evaluate/diagnose/diagnose.js";
+import type { Measures } from "../../evaluate/diagnose/measures.js";
 import type { Group } from "../../evaluate/groups.js";
 import type { Tally } from "../../evaluate/row.js";
-import type { Comparison } from "../../evaluate/stats/compare.js";
+import type { Comparison, StepComparison } from "../../evaluate/stats/compare.js";
 import type { Figure } from "../../evaluate/stats/figures.js";
 import type { Fits } from "../../evaluate/stats/fits.js";
 import type { WorldName } from "../../worlds/game.js";
 import type { ForageMap } from "../../worlds/map.js";
+import type { StepCauses } from "./step-causes.js";
 
 // What the command hands to the page. Both travel in one file, so this format needs no version.
 
@@ -40,7 +43,23 @@ export interface Contrast {
   b: number;
   /** "strategy: base → balance" */
   change: string;
-  comparison: Comparison;
+  comparison: Comparison & StepComparison;
+}
+
+export interface PublishedResult extends Pick<Group, "exploration_error_rate" | "exploitation_error_rate"> {
+  /** With its mode, and safe to print. */
+  name: string;
+  episodes: number | null;
+  success: number;
+}
+
+/** Results from elsewhere, to set beside the user's. */
+export interface Reference {
+  /** Its name, and never its path. */
+  file: string;
+  results: PublishedResult[];
+  /** Which of the user's groups cannot be compared with them, and why. */
+  warnings: string[];
 }
 
 export interface Summary {
@@ -53,13 +72,17 @@ export interface Summary {
   panels: FitPanel[];
   breakdowns: Breakdown[];
   contrasts: Contrast[];
+  /** In the order of the groups. */
+  diagnoses: (Findings & { advice: string })[];
+  reference: Reference | null;
 }
 
-export interface EpisodeEntry extends Tally {
+export interface EpisodeEntry extends Tally, Measures {
   /** Its id, made unique, as links name it. */
   key: string;
   group: number;
   ending: string;
+  causes: StepCauses;
 }
 
 /** All that it takes to play each episode again, in the order of the entries. */

@@ -2,26 +2,18 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { packagePath } from "../../common/package.js";
-import { printable } from "../../common/text.js";
 import { formatTable } from "../../evaluate/format/table.js";
 import { endingOf } from "../../evaluate/group-endings.js";
 import { groupKey } from "../../evaluate/groups.js";
-import {
-  type Evaluation,
-  type ScoredEpisode,
-  type Subject,
-  TALLY_FIELDS,
-  type Tally,
-} from "../../evaluate/row.js";
+import { type ScoredEpisode, TALLY_FIELDS, type Tally } from "../../evaluate/row.js";
 import { fitsOf } from "../../evaluate/stats/fits.js";
 import { toLetters } from "../../suite/actions.js";
 import type { EpisodeEntry, Recordings } from "./data.js";
-import { summarize } from "./summary.js";
+import { toStepCauses } from "./step-causes.js";
+import type { Summarized } from "./summary.js";
 
 /** One page that needs no other file, and whose policy lets it reach nothing. */
-export function reportHtml(evaluation: Evaluation, title: string): string {
-  const { episodes } = evaluation;
-  const summary = summarize(evaluation, printable(title));
+export function reportHtml(episodes: readonly ScoredEpisode[], { summary, diagnosed }: Summarized): string {
   const script = readFileSync(packagePath("dist", "report-page.js"), "utf8");
   const policy =
     "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; " +
@@ -47,7 +39,7 @@ ${canariesOf(episodes)
 </noscript>
 <div id="app"></div>
 ${packed("summary", summary)}
-${packed("entries", entriesOf(episodes, summary.groups))}
+${packed("entries", entriesOf(episodes, { summary, diagnosed }))}
 ${packed("recordings", recordingsOf(episodes))}
 <script>${script}</script>
 </body>
@@ -55,8 +47,8 @@ ${packed("recordings", recordingsOf(episodes))}
 `;
 }
 
-function entriesOf(episodes: readonly ScoredEpisode[], groups: readonly Subject[]): EpisodeEntry[] {
-  const ranks = new Map(groups.map((group, rank) => [groupKey(group), rank]));
+function entriesOf(episodes: readonly ScoredEpisode[], { summary, diagnosed }: Summarized): EpisodeEntry[] {
+  const ranks = new Map(summary.groups.map((group, rank) => [groupKey(group), rank]));
   const keys = new Set<string>();
   return episodes.map(({ row }, index) => {
     // Through UTF-8, as a link goes, which a lone surrogate does not survive.
@@ -64,7 +56,10 @@ function entriesOf(episodes: readonly ScoredEpisode[], groups: readonly Subject[
     while (keys.has(key)) key += `~${index}`;
     keys.add(key);
     const tally = Object.fromEntries(TALLY_FIELDS.map((field) => [field, row[field]])) as Tally;
-    return { ...tally, key, group: ranks.get(groupKey(row))!, ending: endingOf(row) };
+    const { search_steps, finish_steps, shortest_finish, detour_steps, stage, errors } = diagnosed.get(row)!;
+    const measures = { search_steps, finish_steps, shortest_finish, detour_steps, stage };
+    const group = ranks.get(groupKey(row))!;
+    return { ...tally, ...measures, key, group, ending: endingOf(row), causes: toStepCauses(errors) };
   });
 }
 

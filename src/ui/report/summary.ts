@@ -1,15 +1,20 @@
 import { groupBy } from "../../common/group-by.js";
 import { PRODUCT_VERSION } from "../../common/package.js";
-import { printable } from "../../common/text.js";
+import { listed, printable } from "../../common/text.js";
 import { byLevel, type Demand } from "../../evaluate/demands.js";
+import type { EpisodeDiagnosis } from "../../evaluate/diagnose/diagnose.js";
+import { diagnoseGroups } from "../../evaluate/diagnose/groups.js";
+import { measuresOf } from "../../evaluate/diagnose/measures.js";
+import { departuresFromLeaderboard } from "../../evaluate/export/submission-rules.js";
 import { describeConditions, settingsOf } from "../../evaluate/format/conditions.js";
 import { type Group, groupEpisodes, groupKey, membersByGroup } from "../../evaluate/groups.js";
-import type { Evaluation, Row } from "../../evaluate/row.js";
+import type { Evaluation, Row, ScoredEpisode } from "../../evaluate/row.js";
 import { byMap, countedRows, pooledFigures } from "../../evaluate/stats/figures.js";
 import { fitsOf } from "../../evaluate/stats/fits.js";
 import { intervalsOf } from "../../evaluate/stats/intervals.js";
+import { createAdviser } from "../../run/next-arm.js";
 import { contrastsOf } from "./contrasts.js";
-import type { Breakdown, FitPanel, Summary } from "./data.js";
+import type { Breakdown, FitPanel, Reference, Summary } from "./data.js";
 
 interface Axis {
   title: string;
@@ -24,38 +29,94 @@ const AXES: Axis[] = [
   { title: "Tasks in the graph", demand: "tasks", levelOf: (row) => String(row.task_nodes) },
 ];
 
-/** Every figure on the page's first view. */
-export function summarize({ episodes, errors }: Evaluation, title: string): Summary {
+export interface Summarized {
+  summary: Summary;
+  /** Of each episode, by its row. */
+  diagnosed: Map<Row, EpisodeDiagnosis>;
+}
+
+/** Every figure of the page that is not worked out in the browser. */
+export async function summarize(
+  { episodes, errors }: Evaluation,
+  title: string,
+  published?: Omit<Reference, "warnings">,
+): Promise<Summarized> {
   const groups = groupEpisodes(episodes);
-  const members = membersByGroup(episodes);
-  const rows = groups.map((group) => members.get(groupKey(group))!.map(({ row }) => row));
+  const byKey = membersByGroup(episodes);
+  const members = groups.map((group) => byKey.get(groupKey(group))!);
+  const { diagnoses, diagnosed } = await diagnoseAll(episodes, groups);
+  const rows = members.map((own) => own.map(({ row }) => ({ ...row, ...diagnosed.get(row)! })));
   const { shared, differing, own } = describeConditions(groups);
-  return {
-    title,
+  const ranked = groups.map((group, index) => ({
+    ...group,
+    label: printable([group.agent, ...differing[index]!].join(", ")),
+    differing: differing[index]!,
+    own: own[index]!,
+  }));
+  const summary = {
+    title: printable(title),
     version: PRODUCT_VERSION,
     unread: errors.length,
     shared,
-    groups: groups.map((group, index) => ({
-      ...group,
-      label: printable([group.agent, ...differing[index]!].join(", ")),
-      differing: differing[index]!,
-      own: own[index]!,
-    })),
-    panels: panelsOf(groups),
+    groups: ranked,
+    panels: panelsOf(groups).filter((panel) => published || panel.groups.length > 1),
     breakdowns: AXES.map((axis) => breakDown(rows, axis)).filter(({ levels }) => levels.length > 1),
     contrasts: contrastsOf(groups, rows),
+    diagnoses,
+    reference: published ? { ...published, warnings: incomparable(members) } : null,
   };
+  return { summary, diagnosed };
+}
+
+async function diagnoseAll(
+  episodes: readonly ScoredEpisode[],
+  groups: readonly Group[],
+): Promise<Pick<Summary, "diagnoses"> & Pick<Summarized, "diagnosed">> {
+  const advise = createAdviser();
+  // With no origin the advice has no command, which would put the user's paths into a page meant for sharing.
+  const all = await diagnoseGroups(episodes, (findings, member) =>
+    advise(findings, { ...member, origin: undefined }),
+  );
+  const byKey = new Map(all.groups.map((group) => [groupKey(group), group]));
+  const counted = all.episodes.values();
+  return {
+    diagnoses: groups.map((group) => {
+      const { agent, suite, condition, file_names, faults, command, ...findings } = byKey.get(
+        groupKey(group),
+      )!;
+      return findings;
+    }),
+    diagnosed: new Map(
+      episodes.map(({ row, play }) => [
+        row,
+        row.fault === undefined ? counted.next().value! : { ...measuresOf(play(), row), errors: [] },
+      ]),
+    ),
+  };
+}
+
+/** A statement for each set of groups that depart from the leaderboard's conditions in the same ways. */
+function incomparable(members: readonly ScoredEpisode[][]): string[] {
+  const reasons = members.map((own) => departuresFromLeaderboard(own).join("; "));
+  const departing = [...members.keys()].filter((rank) => reasons[rank] !== "");
+  return groupBy(departing, (rank) => reasons[rank]).map((ranks) => {
+    const numbers = listed(
+      ranks.map((rank) => String(rank + 1)),
+      "and",
+    );
+    const some = ranks.length > 1 ? `Each of groups ${numbers}` : `Group ${numbers}`;
+    const who = ranks.length < members.length || members.length === 1 ? some : "Each group here";
+    return printable(`${who} is not comparable with the published results: ${reasons[ranks[0]!]}.`);
+  });
 }
 
 function panelsOf(groups: readonly Group[]): FitPanel[] {
   const titles = settingsOf(groups).map((settings) => `${settings.get("suite")}, ${settings.get("world")}`);
-  return groupBy(groups.keys(), (index) => titles[index])
-    .filter((indexes) => indexes.length > 1)
-    .map((indexes) => ({
-      title: printable(titles[indexes[0]!]!),
-      groups: indexes,
-      fits: fitsOf(indexes.map((index) => groups[index]!)),
-    }));
+  return groupBy(groups.keys(), (index) => titles[index]).map((indexes) => ({
+    title: printable(titles[indexes[0]!]!),
+    groups: indexes,
+    fits: fitsOf(indexes.map((index) => groups[index]!)),
+  }));
 }
 
 function breakDown(rowsOfGroups: readonly Row[][], { title, demand, levelOf }: Axis): Breakdown {

@@ -3,22 +3,28 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../../../common/text.js";
 import { thousands } from "../../../evaluate/format/wording.js";
 import { CompareView } from "./compare-view.js";
+import { DiagnosisView } from "./diagnosis/diagnosis-view.js";
 import { EpisodesView } from "./episodes-view.js";
+import { useKeptPlace } from "./place.js";
 import { ReplayView } from "./replay/replay-view.js";
-import { Demands, Fits, Tokens } from "./results/charts.js";
+import { Demands } from "./results/demands.js";
 import { Differences } from "./results/differences.js";
 import { Leaderboard } from "./results/leaderboard.js";
+import { Costs, Fits } from "./results/success-charts.js";
 import { linkTo, type Route, useRoute, type View } from "./route.js";
 import { loadReport, ReportContext, useReport } from "./store.js";
+import { StraySettings } from "./stray-settings.js";
 
 const VIEWS: Record<View, (props: Pick<Route, "settings">) => VNode> = {
   results: ResultsView,
+  diagnosis: DiagnosisView,
   compare: CompareView,
   episodes: EpisodesView,
   replay: ReplayView,
 };
 const TABS: [View, string][] = [
   ["results", "Results"],
+  ["diagnosis", "Diagnosis"],
   ["compare", "Compare"],
   ["episodes", "Episodes"],
 ];
@@ -26,17 +32,11 @@ const TABS: [View, string][] = [
 function App(): VNode {
   const { title, version, groups, entries, unread } = useReport();
   const route = useRoute();
-  const view = Object.hasOwn(VIEWS, route.view) ? (route.view as View) : "results";
+  const asked = Object.hasOwn(VIEWS, route.view) ? (route.view as View) : undefined;
+  const view = asked ?? "results";
   const Shown = VIEWS[view];
   const main = useRef<HTMLElement>(null);
-  const previous = useRef(view);
-  // As after following a link to another page: at the top, with the keyboard in the new content.
-  useLayoutEffect(() => {
-    if (previous.current === view) return;
-    previous.current = view;
-    main.current!.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [view]);
+  useKeptPlace(main, route.visit);
 
   return (
     <>
@@ -60,6 +60,7 @@ function App(): VNode {
         {unread > 0 && (
           <p class="warning">Files or records that could not be scored, and are missing here: {unread}.</p>
         )}
+        <StraySettings settings={{ view: route.view }} used={{ view: asked }} />
         <Shown settings={route.settings} />
       </main>
       <footer class="muted">
@@ -70,15 +71,15 @@ function App(): VNode {
   );
 }
 
-function ResultsView(): VNode {
+function ResultsView({ settings }: Pick<Route, "settings">): VNode {
   const { contrasts } = useReport();
   return (
     <>
       <Leaderboard />
       <Fits />
       {contrasts.length > 0 && <Differences title="What each condition changed" contrasts={contrasts} />}
-      <Demands />
-      <Tokens />
+      <Demands settings={settings} />
+      <Costs />
     </>
   );
 }

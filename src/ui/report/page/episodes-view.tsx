@@ -1,52 +1,74 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { byText, printable } from "../../../common/text.js";
+import { printable } from "../../../common/text.js";
 import { percent, thousands } from "../../../evaluate/format/wording.js";
 import { rate } from "../../../metric/score.js";
 import { ERROR_KINDS, type ErrorKind } from "../../../trace/verdicts.js";
 import type { EpisodeEntry } from "../data.js";
-import { EndingBadge, endingWords, GroupName, GroupPicker } from "./labels.js";
+import { EndingBadge, endingWords, GroupName, GroupPicker, Replicate } from "./labels.js";
 import { paged } from "./pager.js";
-import { adjust, linkTo, type Route, wholeSetting } from "./route.js";
+import { adjust, indexSetting, linkTo, type Route } from "./route.js";
 import { useReport } from "./store.js";
+import { StraySettings } from "./stray-settings.js";
 
-interface Column {
+/** A way to sort the list. An episode with no value comes last, in either direction. */
+interface Order {
   name: string;
-  /** Rising order. */
-  order(a: EpisodeEntry, b: EpisodeEntry): number;
-  isNumber?: true;
+  read(entry: EpisodeEntry): number | string | null;
+  /** Whether a first click sorts upwards. */
+  rises?: true;
 }
 
-const errorRate = (entry: EpisodeEntry, kind: ErrorKind): number | null =>
-  rate(entry[`${kind}_errors`], entry[`${kind}_eligible_steps`]);
+const errorRate = (entry: EpisodeEntry, kind: ErrorKind | "union"): number | null =>
+  rate(entry[`${kind}_errors`], kind === "union" ? entry.steps : entry[`${kind}_eligible_steps`]);
 
-const counting = (name: string, count: (entry: EpisodeEntry) => number): Column => ({
-  name,
-  order: (a, b) => count(a) - count(b),
-  isNumber: true,
-});
+const ORDERS = {
+  map: { name: "Map", read: (entry) => entry.map_id, rises: true },
+  agent: { name: "Agent", read: (entry) => entry.group, rises: true },
+  outcome: { name: "Outcome", read: endingWords, rises: true },
+  steps: { name: "Steps", read: (entry) => entry.steps },
+  errors: { name: "Errors", read: (entry) => entry.union_errors },
+  error_rate: { name: "Error rate", read: (entry) => errorRate(entry, "union") },
+  exploration: { name: "Exploration", read: (entry) => entry.exploration_errors },
+  exploration_rate: { name: "Exploration rate", read: (entry) => errorRate(entry, "exploration") },
+  exploitation: { name: "Exploitation", read: (entry) => entry.exploitation_errors },
+  exploitation_rate: { name: "Exploitation rate", read: (entry) => errorRate(entry, "exploitation") },
+} satisfies Record<string, Order>;
+type OrderKey = keyof typeof ORDERS;
+
+/** The orders that each column offers: one of errors sorts by their count or by their rate. */
+const COLUMNS: OrderKey[][] = [
+  ["map"],
+  ["agent"],
+  ["outcome"],
+  ["steps"],
+  ["errors", "error_rate"],
+  ["exploration", "exploration_rate"],
+  ["exploitation", "exploitation_rate"],
+];
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
-const COLUMNS = new Map<string, Column>([
-  ["map", { name: "Map", order: (a, b) => naturally(a.map_id, b.map_id) }],
-  ["agent", { name: "Agent", order: (a, b) => a.group - b.group }],
-  ["outcome", { name: "Outcome", order: (a, b) => byText(a.ending, b.ending) }],
-  ["steps", counting("Steps", (entry) => entry.steps)],
-  ["errors", counting("Errors", (entry) => entry.union_errors)],
-  ["exploration", counting("Exploration", (entry) => entry.exploration_errors)],
-  ["exploitation", counting("Exploitation", (entry) => entry.exploitation_errors)],
-]);
+function byOrder({ read }: Order, rises: boolean): (a: EpisodeEntry, b: EpisodeEntry) => number {
+  return (a, b) => {
+    const [x, y] = [read(a), read(b)];
+    if (x === null || y === null) return Number(x === null) - Number(y === null);
+    return (rises ? 1 : -1) * (typeof x === "string" ? naturally(x, String(y)) : x - Number(y));
+  };
+}
 
 export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
   const { entries, groups } = useReport();
-  const { outcome, search = "" } = settings;
-  const group = settings.group === undefined ? undefined : wholeSetting(settings.group, groups.length - 1);
-  const sort = COLUMNS.has(settings.sort ?? "") ? settings.sort! : "errors";
-  const rises = settings.order === "up";
+  const { search = "" } = settings;
   const endings = useMemo(() => [...new Set(entries.map(endingWords))].sort(), [entries]);
+  const asked = {
+    group: indexSetting(settings.group, groups),
+    outcome: endings.find((ending) => ending === settings.outcome),
+    sort: COLUMNS.flat().find((key) => key === settings.sort),
+  };
+  const { group, outcome, sort = "errors" } = asked;
+  const rises = settings.order === "up";
   const found = useMemo(() => {
-    const { order } = COLUMNS.get(sort)!;
     const wanted = search.trim().toLowerCase();
     return entries
       .filter((entry) => group === undefined || entry.group === group)
@@ -54,13 +76,14 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
       .filter((entry) =>
         `${entry.map_id} ${entry.id} ${groups[entry.group]!.label}`.toLowerCase().includes(wanted),
       )
-      .sort((a, b) => (rises ? order(a, b) : order(b, a)));
+      .sort(byOrder(ORDERS[sort], rises));
   }, [entries, groups, group, outcome, search, sort, rises]);
   const [shown, pager] = paged(found, "episodes", settings.page);
   const change = (changes: Route["settings"]): void => adjust("episodes", { ...changes, page: undefined });
 
   return (
     <section>
+      <StraySettings settings={settings} used={asked} />
       <h2>Episodes</h2>
       <p class="muted">Open one to replay it step by step. An error may count toward both rates.</p>
       <div class="fields">
@@ -84,7 +107,7 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
           <input
             type="search"
             placeholder="Map, episode or agent"
-            defaultValue={search}
+            value={search}
             onInput={(event) => change({ search: event.currentTarget.value })}
           />
         </label>
@@ -92,20 +115,29 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
       <table class="episodes" aria-label="Episodes">
         <thead>
           <tr>
-            {[...COLUMNS].map(([key, { name, isNumber }]) => (
+            {COLUMNS.map((keys) => (
               <th
-                key={key}
-                class={isNumber && "number"}
-                aria-sort={key === sort ? (rises ? "ascending" : "descending") : undefined}
+                key={keys[0]}
+                class={"rises" in ORDERS[keys[0]!] ? undefined : "number"}
+                aria-sort={keys.includes(sort) ? (rises ? "ascending" : "descending") : undefined}
               >
-                <button
-                  type="button"
-                  onClick={() =>
-                    change({ sort: key, order: (key === sort ? rises : isNumber) ? "down" : "up" })
-                  }
-                >
-                  {name}
-                </button>
+                {keys.map((key, place) => (
+                  <button
+                    key={key}
+                    type="button"
+                    class={place > 0 ? "share" : undefined}
+                    aria-label={ORDERS[key].name}
+                    aria-pressed={key === sort}
+                    onClick={() =>
+                      change({
+                        sort: key,
+                        order: (key === sort ? !rises : "rises" in ORDERS[key]) ? "up" : "down",
+                      })
+                    }
+                  >
+                    {place > 0 ? "rate" : ORDERS[key].name}
+                  </button>
+                ))}
               </th>
             ))}
           </tr>
@@ -127,8 +159,8 @@ function EpisodeRow({ entry }: { entry: EpisodeEntry }): VNode {
       <th scope="row">
         <a href={linkTo("replay", { episode: entry.key })} title={printable(entry.id)}>
           {printable(entry.map_id)}
-        </a>
-        {entry.replicate > 0 && <small> replicate {entry.replicate}</small>}
+        </a>{" "}
+        <Replicate entry={entry} />
       </th>
       <td class="wide">
         <GroupName group={entry.group} />
@@ -140,10 +172,11 @@ function EpisodeRow({ entry }: { entry: EpisodeEntry }): VNode {
         {thousands(entry.steps)}
       </td>
       <td class="number" data-label="Errors">
-        <b>{thousands(entry.union_errors)}</b>
+        <b>{thousands(entry.union_errors)}</b>{" "}
+        <small class="share">{percent(errorRate(entry, "union"))}</small>
       </td>
       {ERROR_KINDS.map((kind) => (
-        <td key={kind} class="number" data-label={COLUMNS.get(kind)!.name}>
+        <td key={kind} class="number" data-label={ORDERS[kind].name}>
           {thousands(entry[`${kind}_errors`])} <small class="share">{percent(errorRate(entry, kind))}</small>
         </td>
       ))}

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import { printable } from "../../../common/text.js";
-import type { EpisodeEntry } from "../data.js";
-import { colourOf, symbolPath } from "./charts/series.js";
+import type { EpisodeEntry, RankedGroup } from "../data.js";
+import { type Series, Sign } from "./charts/series.js";
 import { useReport } from "./store.js";
 
 /** A group's mark in every chart. */
-export function Swatch({ group }: { group: number }): VNode {
+export function Swatch({ group }: { group: Series }): VNode {
   return (
     <svg viewBox="-8 -8 16 16" class="icon" aria-hidden="true">
-      <path d={symbolPath(group)} fill={colourOf(group)} />
+      <Sign group={group} />
     </svg>
   );
 }
@@ -64,6 +64,17 @@ export function GroupPicker({ label, value, none, onPick }: PickerProps): VNode 
 
 export function endingWords({ ending, fault }: EpisodeEntry): string {
   return `${fault === undefined ? "" : "fault: "}${printable(ending).replaceAll("_", " ")}`;
+}
+
+/** Which replicate an episode is, in a group that played a map more than once. */
+export function replicateOf({ group, replicate }: EpisodeEntry, groups: readonly RankedGroup[]): string {
+  const { episodes, maps } = groups[group]!;
+  return replicate > 0 || maps < episodes ? `replicate ${replicate}` : "";
+}
+
+export function Replicate({ entry }: { entry: EpisodeEntry }): VNode | null {
+  const words = replicateOf(entry, useReport().groups);
+  return words === "" ? null : <small>{words}</small>;
 }
 
 export function EndingBadge({ entry }: { entry: EpisodeEntry }): VNode {

@@ -1,74 +1,133 @@
-import { dot, gridX, ruleX, ruleY } from "@observablehq/plot";
-import { FIGURE_NAMES } from "../../../../evaluate/format/wording.js";
-import { FIGURES, type Figure } from "../../../../evaluate/stats/figures.js";
+import { dot, gridX, ruleX, ruleY, text } from "@observablehq/plot";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
-import { draw, percentTick } from "./chart.js";
-import { colourOf, symbolOf } from "./series.js";
+import { draw } from "./chart.js";
+import { AS_SIGNS, colourOf, type Series } from "./series.js";
+import { columnWidth, type Picture, SHEET_FRAME } from "./sheet.js";
+import { textWidth, wrap } from "./text.js";
 
-const PANEL_WIDTH = 260;
-const ROW_HEIGHT = 24;
+const TYPE = 14;
+const LINE = 17;
+const WIDEST_LABEL = 400;
+/** Around the rows, for the axis above them and the one below. */
+const MARGINS = { marginTop: 52, marginBottom: 28 };
+
+export interface ForestColumn {
+  name: string;
+  domain: Interval;
+  tick(value: number): string;
+}
 
 export interface Estimate {
   value: number;
-  interval: Interval;
+  interval: Interval | null;
+  /** The value in words. */
+  text: string;
 }
 
 export interface ForestRow {
   label: string;
-  group: number;
-  estimates: Record<Figure, Estimate | null>;
+  /** What it was counted on. */
+  count: string;
+  group: Series;
+  /** One for each column, and null for N/A. */
+  estimates: (Estimate | null)[];
 }
 
-/** A table of figures as a picture, for saving: a panel for each figure, and a row for each group. */
-export function drawForest(rows: readonly ForestRow[], domains: Record<Figure, Interval>): SVGSVGElement[] {
-  const labelWidth = 16 + 7 * Math.max(...rows.map(({ label }) => label.length));
-  return FIGURES.map((figure, panel) => {
-    const data = rows.flatMap(({ group, estimates }, y) =>
-      estimates[figure] ? [{ ...estimates[figure], group, y }] : [],
-    );
-    const colour = ({ group }: { group: number }): string => colourOf(group);
-    const marginLeft = panel === 0 ? labelWidth : 16;
-    return draw({
-      width: PANEL_WIDTH + marginLeft,
-      height: 50 + rows.length * ROW_HEIGHT,
-      marginLeft,
-      marginTop: 4,
-      marginBottom: 42,
-      x: {
-        domain: domains[figure],
-        ticks: 4,
-        tickFormat: percentTick,
-        label: FIGURE_NAMES[figure],
-        labelAnchor: "center",
-      },
-      y: {
-        type: "point",
-        domain: [...rows.keys()],
-        axis: panel === 0 && "left",
-        tickFormat: (index: number) => rows[index]!.label,
-        tickSize: 0,
-        tickPadding: 12,
-        label: null,
-      },
-      color: { type: "identity" },
+/** A table of figures as pictures, for saving: the rows' names, and then a panel for each column. */
+export function drawForest(rows: readonly ForestRow[], columns: readonly ForestColumn[]): Picture[] {
+  const widths = rows.flatMap(({ label, count }) => [label, count].map((line) => textWidth(line, TYPE)));
+  const labelWidth = Math.ceil(
+    Math.min(WIDEST_LABEL, SHEET_FRAME.width - 95 * columns.length, Math.max(...widths)),
+  );
+  const panelWidth =
+    columnWidth(columns.length + 1) -
+    Math.ceil((labelWidth - columnWidth(columns.length + 1)) / columns.length);
+
+  let height = 0;
+  const placed = rows.map((row) => {
+    const [names, counts] = [wrap(row.label, labelWidth, TYPE), wrap(row.count, labelWidth, TYPE)];
+    const top = height;
+    height += (names.length + counts.length) * LINE + 10;
+    return { ...row, names, counts, top, y: (top + height) / 2 + 7 };
+  });
+  const shared = {
+    ...MARGINS,
+    height: height + MARGINS.marginTop + MARGINS.marginBottom,
+    y: { domain: [height, 0], axis: null },
+  };
+  const dividers = () => ruleY([...placed.map(({ top }) => top), height], { stroke: "var(--line)" });
+  const lines = { frameAnchor: "left", lineAnchor: "top", lineHeight: LINE / TYPE } as const;
+
+  const names = draw(
+    { width: labelWidth, type: TYPE },
+    {
+      ...shared,
+      marginLeft: 0,
+      marginRight: 0,
       marks: [
-        gridX({ ticks: 4 }),
-        ruleX([0], { strokeOpacity: 0.5 }),
-        ruleY(data, {
-          y: "y",
-          x1: (row) => row.interval[0],
-          x2: (row) => row.interval[1],
-          stroke: colour,
-          strokeWidth: 2,
-        }),
-        dot(data, {
-          x: "value",
-          y: "y",
-          r: 4.5,
-          fill: colour,
-          symbol: ({ group }: { group: number }) => symbolOf(group),
+        dividers(),
+        text(placed, { ...lines, y: ({ top }) => top + 7, text: (row) => row.names.join("\n") }),
+        text(placed, {
+          ...lines,
+          y: (row) => row.top + 7 + row.names.length * LINE,
+          text: (row) => row.counts.join("\n"),
+          fill: "var(--muted)",
         }),
       ],
-    });
+    },
+  );
+  const panels = columns.map(({ name, domain, tick }, column) => {
+    const data = placed.flatMap(({ estimates, group, y }) =>
+      estimates[column] ? [{ ...estimates[column], group, y }] : [],
+    );
+    const ticks = panelWidth < 120 ? domain : Math.floor(panelWidth / 70);
+    // A value near an end is written inwards from its sign.
+    const anchorOf = ({ value }: Estimate): string => {
+      const pixels = ((value - domain[0]) / (domain[1] - domain[0])) * panelWidth;
+      return pixels < 12 ? "start" : pixels > panelWidth - 12 ? "end" : "middle";
+    };
+    const svg = draw(
+      { width: panelWidth, type: TYPE - 1 },
+      {
+        ...shared,
+        marginLeft: 0,
+        marginRight: 0,
+        x: { domain, inset: 20, ticks, tickFormat: tick, label: null },
+        marks: [
+          dividers(),
+          gridX({ ticks }),
+          ruleX([0], { strokeOpacity: 0.5 }),
+          text([wrap(name, panelWidth, TYPE).join("\n")], {
+            frameAnchor: "top",
+            lineAnchor: "bottom",
+            dy: -10,
+            fontSize: TYPE,
+          }),
+          ruleY(
+            data.filter(({ interval }) => interval),
+            {
+              y: "y",
+              x1: ({ interval }) => interval[0],
+              x2: ({ interval }) => interval[1],
+              stroke: ({ group }) => colourOf(group),
+              strokeWidth: 2,
+            },
+          ),
+          dot(data, { x: "value", y: "y", r: 4, ...AS_SIGNS }),
+          ...(["start", "middle", "end"] as const).map((textAnchor, side) =>
+            text(
+              data.filter((estimate) => anchorOf(estimate) === textAnchor),
+              { x: "value", y: "y", text: "text", textAnchor, dx: (side - 1) * 16, dy: -14 },
+            ),
+          ),
+          text(
+            placed.filter(({ estimates }) => !estimates[column]),
+            { y: "y", dy: -7, text: () => "N/A", fill: "var(--muted)", frameAnchor: "middle" },
+          ),
+        ],
+      },
+    );
+    return { svg };
   });
+  return [{ svg: names }, ...panels];
 }

@@ -1,9 +1,7 @@
 import { render, type VNode } from "preact";
-import { colourOf, symbolPath } from "./series.js";
+import { layOutSheet, type Sheet } from "./sheet.js";
+import { SHEET_FONT } from "./text.js";
 
-const MARGIN = 16;
-const LINE = 20;
-const CHARACTER = 7.5;
 // A file has no style sheet, and drawing programs do not read CSS variables.
 const PAINT = [
   "fill",
@@ -17,14 +15,6 @@ const PAINT = [
 const SHAPING = ["stroke-linecap", "stroke-linejoin", "vector-effect", "paint-order"];
 const TYPE = ["font-family", "font-size", "font-weight", "text-anchor", "dominant-baseline"];
 
-export interface Sheet {
-  title: string;
-  /** Set side by side. */
-  pictures: SVGSVGElement[];
-  /** Lines under them, each with a group's mark if it has one. */
-  legend?: { text: string; group?: number }[];
-}
-
 export function SaveButton({ name, sheet }: { name: string; sheet(): Sheet }): VNode {
   return (
     <button type="button" class="quiet save" aria-label={`Save SVG: ${name}`} onClick={() => save(sheet())}>
@@ -33,47 +23,24 @@ export function SaveButton({ name, sheet }: { name: string; sheet(): Sheet }): V
   );
 }
 
-/** Downloads pictures as one file that stands alone, in the colours on screen. */
-function save({ title, pictures, legend = [] }: Sheet): void {
+/** A picture for a sheet, from a component of the page that draws one SVG. */
+export function drawnApart(component: VNode): SVGSVGElement {
+  const holder = document.createElement("div");
+  render(component, holder);
+  const svg = holder.querySelector("svg")!.cloneNode(true) as SVGSVGElement;
+  render(null, holder);
+  return svg;
+}
+
+/** Downloads a sheet as one file, on a light ground whatever the theme. */
+function save(sheet: Sheet): void {
   const stage = document.body.appendChild(document.createElement("div"));
-  let left = MARGIN;
-  let bottom = 0;
-  const copies = pictures.map((picture) => {
-    const { width, height } = picture.isConnected ? picture.getBoundingClientRect() : picture.viewBox.baseVal;
-    const copy = picture.cloneNode(true) as SVGSVGElement;
-    for (const [name, value] of Object.entries({ x: left, y: MARGIN + 1.5 * LINE, width, height })) {
-      copy.setAttribute(name, String(Math.round(value)));
-    }
-    left += width + MARGIN;
-    bottom = Math.max(bottom, MARGIN + 1.5 * LINE + height);
-    return copy;
-  });
-  const longest = Math.max(title.length * 1.25, ...legend.map(({ text }) => text.length + 3));
-  const width = Math.ceil(Math.max(left, 2 * MARGIN + longest * CHARACTER));
-  const height = Math.ceil(bottom + legend.length * LINE + MARGIN);
-  render(
-    <svg width={width} height={height} viewBox={`0 0 ${width} ${height}`} fill="var(--ink)" font-size="13">
-      <title>{title}</title>
-      <rect width={width} height={height} fill="var(--card)" />
-      <text x={MARGIN} y={MARGIN + 14} font-size="15" font-weight="600">
-        {title}
-      </text>
-      {legend.map(({ text, group }, line) => (
-        <g key={line} transform={`translate(${MARGIN} ${bottom + (line + 1) * LINE})`}>
-          {group !== undefined && (
-            <path transform="translate(7 -4)" d={symbolPath(group)} fill={colourOf(group)} />
-          )}
-          <text x={group === undefined ? 0 : LINE}>{text}</text>
-        </g>
-      ))}
-    </svg>,
-    stage,
-  );
-  const sheet = stage.querySelector("svg")!;
-  sheet.append(...copies);
-  freezeStyles(sheet);
+  Object.assign(stage.style, { colorScheme: "light", color: "var(--ink)", fontFamily: SHEET_FONT });
+  const svg = stage.appendChild(drawnApart(layOutSheet(sheet)));
+  svg.append(...sheet.pictures.map((picture) => picture.svg));
+  freezeStyles(svg);
   // These two are allowed in a page and not in XML.
-  download(title, new XMLSerializer().serializeToString(sheet).replace(/[\ufffe\uffff]/g, "\ufffd"));
+  download(sheet.title, new XMLSerializer().serializeToString(svg).replace(/[\ufffe\uffff]/g, "\ufffd"));
   stage.remove();
 }
 

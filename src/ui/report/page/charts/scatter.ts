@@ -1,131 +1,210 @@
-import { dot, gridY, line, type Markish, type PlotOptions, ruleX, ruleY, text } from "@observablehq/plot";
+import { dot, gridY, line, type Markish, ruleX, ruleY, text } from "@observablehq/plot";
 import { percent } from "../../../../evaluate/format/wording.js";
 import type { Fit } from "../../../../evaluate/stats/fits.js";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
-import type { RankedGroup } from "../../data.js";
-import { colourOf, symbolOf } from "./series.js";
+import { draw, type Frame, percentTick } from "./chart.js";
+import { placeLabels } from "./point-labels.js";
+import { AS_SIGNS, colourOf, type Series } from "./series.js";
+import { textWidth } from "./text.js";
 
-/** With more points than this, intervals hide more than they show. */
-const MOST_WITH_INTERVALS = 40;
-const LABEL_ROOM = { x: 20, y: 12 };
+/** The axis reaches this factor past the outermost points. An interval that goes further is cut. */
+const REACH = 1.6;
+const SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
+/** So few points, with names of at most this share of the width, are named where they stand. */
+const NAMED = { points: 8, width: 0.25 };
 
 export interface Point {
-  rank: number;
-  group: RankedGroup;
-  x: number;
-  interval?: Interval;
+  group: Series;
+  /** "3", or "P3" for a published result. */
+  tag: string;
+  name: string;
+  success: number;
+  /** Null where it is N/A or unknown. */
+  x: number | null;
+  intervals?: { success: Interval | null; x?: Interval | null };
 }
 
-interface Axis {
+export interface Axis {
   label: string;
+  /** What to call an `x` of null. */
+  missing: string;
+  /** The largest value that can be. */
+  most?: number;
+  tick(value: number): string;
   format(value: number): string;
 }
 
-/** Success against something on a logarithmic axis. */
-export function successAgainst(
-  points: readonly Point[],
-  axis: Axis,
-  fit: Fit | null,
-  width: number,
-): PlotOptions {
-  const xs = points.map(({ x }) => x);
-  const [least, most] = [Math.min(...xs), Math.max(...xs)];
-  const domain = [least / 1.6, most * 1.6] as const;
-  const clamp = (value: number): number => Math.max(domain[0], Math.min(value, domain[1]));
-  const y = ({ group }: Point): number => group.success!;
-  const colour = ({ rank }: Point): string => colourOf(rank);
-  const whisker = { stroke: colour, strokeOpacity: 0.45, strokeWidth: 1.5 };
-  const whiskered = points.length > MOST_WITH_INTERVALS ? [] : points;
-  const height = Math.min(340, Math.max(260, width * 0.62));
-  const across = (width - 60) / Math.log(domain[1] / domain[0]);
-  const marks: Markish[] = [
-    gridY({ ticks: 5 }),
-    fit && fitLine(fit, least, most),
-    ruleX(whiskered, {
-      ...whisker,
-      x: "x",
-      y1: ({ group }) => group.intervals.success[0],
-      y2: ({ group }) => group.intervals.success[1],
-    }),
-    ruleY(
-      whiskered.filter(({ interval }) => interval),
-      {
-        ...whisker,
-        y,
-        x1: ({ interval }) => clamp(interval[0]),
-        x2: ({ interval }) => clamp(interval[1]),
-      },
-    ),
-    dot(points, {
-      x: "x",
-      y,
-      r: 5.5,
-      fill: colour,
-      symbol: ({ rank }: Point) => symbolOf(rank),
-      title: (point) =>
-        `${point.rank + 1}. ${point.group.label}\n${percent(y(point))} at ${axis.format(point.x)}`,
-    }),
-    text(labelsOf(points, across, height - 65), {
-      x: "x",
-      y,
-      text: "text",
-      textAnchor: "start",
-      dx: 6,
-      dy: -9,
-    }),
-  ];
-  return {
-    height,
-    marginLeft: 44,
-    marginTop: 28,
-    marginBottom: 42,
-    x: { type: "log", domain, ...logTicks(domain, width, axis), label: axis.label, labelAnchor: "center" },
-    y: { domain: [0, 1], ticks: 5, tickFormat: ".0%", label: "Success", inset: 6 },
-    color: { type: "identity" },
-    marks,
-  };
+/** Success against something on a logarithmic axis. Zero and null have no logarithm, and get a strip each. */
+export interface Scatter {
+  points: readonly Point[];
+  axis: Axis;
+  fit: Fit | null;
 }
 
-function fitLine({ slope, intercept }: Fit, least: number, most: number): Markish {
-  const success = (x: number): number => intercept + slope * Math.log10(x);
-  const ends = [least, most].map((x) => {
-    const y = Math.max(0, Math.min(success(x), 1));
-    return [y === success(x) ? x : 10 ** ((y - intercept) / slope), y];
+export function describePoint({ success, x }: Point, axis: Axis): string {
+  return `${percent(success)} at ${x === null ? axis.missing : axis.format(x)}`;
+}
+
+/** What the marks that this chart happens to have mean. */
+export function scatterNotes({ points, axis }: Scatter): string[] {
+  const domain = domainOf(points, axis);
+  const apart = stripsOf(points).map((strip) => (strip === null ? axis.missing : "zero"));
+  return [
+    "Bars are 95% intervals.",
+    points.some((point) => cutsOf(point, domain).length > 0) && "An arrowhead marks one that the axis cuts.",
+    apart.length > 0 &&
+      `The scale has no place for ${apart.join(" or ")}, so such points stand apart at the left.`,
+  ].filter((note) => note !== false);
+}
+
+export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSVGElement {
+  const { type } = frame;
+  const margins = {
+    marginLeft: 3.8 * type,
+    marginRight: 1.5 * type,
+    marginTop: 1.6 * type,
+    marginBottom: 3.6 * type,
+  };
+  // Both scales are in pixels, which labels are placed in and a broken axis needs.
+  const width = frame.width - margins.marginLeft - margins.marginRight;
+  const height = Math.max(240, Math.round(width * 0.55));
+  const strips = stripsOf(points);
+  const stripWidth = Math.max(4.5 * type, width / 12);
+  const start = strips.length * stripWidth;
+  const domain = domainOf(points, axis);
+  const across = (x: number | null): number => {
+    if (!x) return (strips.indexOf(x as 0 | null) + 0.5) * stripWidth;
+    const share = Math.log(x / domain[0]) / Math.log(domain[1] / domain[0]);
+    return start + (width - start) * Math.max(0, Math.min(share, 1));
+  };
+  const up = (share: number): number => 1.2 * type + share * (height - 3.6 * type);
+
+  const ticks = new Map([
+    ...strips.map((strip) => [across(strip), strip === null ? axis.missing : axis.tick(0)] as const),
+    ...logTicks(domain, (width - start) / (5.5 * type))
+      .filter((tick) => start === 0 || across(tick) > start + type)
+      .map((tick) => [across(tick), axis.tick(tick)] as const),
+  ]);
+  const isNamed =
+    points.length <= NAMED.points && points.every(({ name }) => textWidth(name, type) < width * NAMED.width);
+  const labels = placeLabels(
+    points.map(({ x, success, tag, name }) => ({
+      x: across(x),
+      y: up(success),
+      text: isNamed ? `${tag}. ${name}` : tag,
+    })),
+    { width, height },
+    type * 0.9,
+  );
+  const at = { x: (point: Point) => across(point.x), y: (point: Point) => up(point.success) };
+  const whisker = { stroke: ({ group }: Point) => colourOf(group), strokeOpacity: 0.45, strokeWidth: 1.5 };
+  const arrowheads = points.flatMap((point) =>
+    cutsOf(point, domain).map((side) => {
+      const [x, y, back] = [across(domain[side]), at.y(point), (side ? -0.45 : 0.45) * type];
+      const corners = [-1, 0, 1].map((edge) => [x + Math.abs(edge) * back, y + edge * 0.3 * type]);
+      return line(corners, { stroke: colourOf(point.group), strokeWidth: 1.5, className: "cut" });
+    }),
+  );
+
+  return draw(frame, {
+    ...margins,
+    height: height + margins.marginTop + margins.marginBottom,
+    x: {
+      domain: [0, width],
+      ticks: [...ticks.keys()],
+      tickFormat: (pixel: number) => ticks.get(pixel),
+      label: `${axis.label} (log scale)`,
+      labelAnchor: "center",
+    },
+    y: {
+      domain: [0, height],
+      ticks: SHARES.map(up),
+      tickFormat: (_: number, index: number) => percentTick(SHARES[index]!),
+      label: "Success",
+    },
+    marks: [
+      gridY(SHARES.map(up)),
+      ruleX(
+        strips.map((_, index) => (index + 1) * stripWidth),
+        { strokeOpacity: 0.35, strokeDasharray: "2 3" },
+      ),
+      fit && fitLine(fit, points, across, up),
+      ruleX(
+        points.filter(({ intervals }) => intervals?.success),
+        {
+          ...whisker,
+          x: at.x,
+          y1: ({ intervals }) => up(intervals.success[0]),
+          y2: ({ intervals }) => up(intervals.success[1]),
+        },
+      ),
+      ruleY(
+        points.filter(({ intervals }) => intervals?.x),
+        {
+          ...whisker,
+          y: at.y,
+          x1: ({ intervals }) => across(intervals.x[0]),
+          x2: ({ intervals }) => across(intervals.x[1]),
+        },
+      ),
+      ...arrowheads,
+      line(
+        labels.flatMap(({ leader = [] }, z) => leader.map((end) => ({ ...end, z }))),
+        { x: "x", y: "y", z: "z", strokeWidth: 0.6 },
+      ),
+      // The best is drawn last, and so on top.
+      dot(points.toReversed(), {
+        ...at,
+        r: type * 0.38,
+        ...AS_SIGNS,
+        title: (point) => `${point.tag}. ${point.name}\n${describePoint(point, axis)}`,
+      }),
+      text(labels, { x: "x", y: "y", text: "text", fontSize: type * 0.9, className: "point-labels" }),
+    ],
+  });
+}
+
+function stripsOf(points: readonly Point[]): (0 | null)[] {
+  return ([null, 0] as const).filter((strip) => points.some(({ x }) => x === strip));
+}
+
+function domainOf(points: readonly Point[], { most = Infinity }: Axis): Interval {
+  const xs = points.flatMap(({ x }) => x || []);
+  if (xs.length === 0) return [0.001, 1];
+  return [Math.min(...xs) / REACH, Math.min(Math.max(...xs) * REACH, most)];
+}
+
+/** The ends of its interval, 0 for low and 1 for high, that lie past the axis. */
+function cutsOf({ intervals }: Point, [least, most]: Interval): (0 | 1)[] {
+  const [low = least, high = most] = intervals?.x ?? [];
+  return ([0, 1] as const).filter((side) => (side ? high > most : low > 0 && low < least));
+}
+
+/** Over the groups that it was fitted to, and no further than success can go. */
+function fitLine(
+  { slope, intercept }: Fit,
+  points: readonly Point[],
+  across: (x: number) => number,
+  up: (share: number) => number,
+): Markish {
+  const xs = points.flatMap(({ x, group }) => (x && group !== undefined ? x : []));
+  const ends = [Math.min(...xs), Math.max(...xs)].map((x) => {
+    const success = intercept + slope * Math.log10(x);
+    const share = Math.max(0, Math.min(success, 1));
+    return [across(share === success ? x : 10 ** ((share - intercept) / slope)), up(share)];
   });
   return line(ends, { strokeDasharray: "6 4", strokeOpacity: 0.6 });
 }
 
 /** Round values, as many as fit. */
-function logTicks([low, high]: readonly [number, number], width: number, { format }: Axis): PlotOptions["x"] {
-  const within = (steps: number[]): number[] => {
+function logTicks([low, high]: Interval, most: number): number[] {
+  const within = (steps: number[], stride = 1): number[] => {
     const ticks: number[] = [];
-    for (let power = Math.floor(Math.log10(low)); 10 ** power <= high; power++) {
+    for (let power = Math.floor(Math.log10(high)); 10 ** (power + 1) >= low; power -= stride) {
       ticks.push(...steps.map((step) => step * 10 ** power));
     }
     return ticks.filter((tick) => tick >= low && tick <= high);
   };
-  const ticks = [within([1, 1.5, 2, 3, 5, 7]), within([1, 2, 5]), within([1, 3])];
-  return { ticks: ticks.find(({ length }) => length <= width / 65) ?? within([1]), tickFormat: format };
-}
-
-/** Points that lie too close together to be numbered apart share a label. */
-function labelsOf(
-  points: readonly Point[],
-  pixelsAcross: number,
-  pixelsUp: number,
-): (Point & { text: string })[] {
-  const clusters: Point[][] = [];
-  for (const point of points) {
-    const near = clusters.find(
-      ([first]) =>
-        Math.abs(Math.log(first!.x / point.x)) * pixelsAcross < LABEL_ROOM.x &&
-        Math.abs(first!.group.success! - point.group.success!) * pixelsUp < LABEL_ROOM.y,
-    );
-    if (near) near.push(point);
-    else clusters.push([point]);
-  }
-  return clusters.map((cluster) => {
-    const ranks = cluster.map(({ rank }) => rank + 1);
-    return { ...cluster[0]!, text: ranks.length > 2 ? `${ranks[0]}…` : ranks.join(",") };
-  });
+  const choices = [[1, 1.5, 2, 3, 5, 7], [1, 2, 5], [1, 3], [1]].map((steps) => within(steps));
+  return choices.find(({ length }) => length <= Math.max(most, 2)) ?? within([1], 2);
 }

@@ -9,7 +9,8 @@ import type { Frame } from "../../../../worlds/game.js";
 import { describeOutcome } from "../../../playing.js";
 import { MapView, VerdictNote } from "../../../web/map.js";
 import type { EpisodeEntry } from "../../data.js";
-import { SaveButton, type Sheet } from "../charts/save-svg.js";
+import { SaveButton } from "../charts/save-svg.js";
+import type { Sheet } from "../charts/sheet.js";
 import { EndingBadge, endingWords, GroupName } from "../labels.js";
 import { useReport } from "../store.js";
 import type { Playback } from "./playback.js";
@@ -41,8 +42,13 @@ export function Panel({ entry, trace, playback }: PanelProps): VNode {
   const caption = { ...verdict, detail: `${detail} ${end}` };
   const sheet = (): Sheet => ({
     title: `${label} on ${printable(entry.map_id)}, step ${steps}`,
-    pictures: [...panel.current!.querySelectorAll<SVGSVGElement>(".map, .graph")],
-    legend: [{ text: `${caption.headline}.` }, { text: caption.detail }],
+    scope: [`${caption.headline}. ${caption.detail}`],
+    pictures: [...panel.current!.querySelectorAll(".map, .graph")].map((picture) => {
+      const svg = picture.cloneNode(true) as SVGSVGElement;
+      for (const side of ["width", "height"]) svg.setAttribute(side, "560");
+      return { svg };
+    }),
+    notes: [],
   });
   return (
     <article ref={panel} class="card panel" aria-label={label}>

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { thousands } from "../../../../evaluate/format/wording.js";
 import type { Trace } from "../../../../trace/trace.js";
 import { wholeSetting } from "../route.js";
+import { useKeys } from "./keys.js";
 
 const SPEEDS = [2, 6, 20, 100];
 const FRAMES_A_SECOND = 20;
@@ -21,8 +22,12 @@ export interface Playback {
   setSpeed(speed: number): void;
 }
 
-/** One clock for all the episodes on screen. `asked` is what the address says. */
-export function usePlayback(traces: readonly Trace[], asked: { step?: string }): Playback {
+/** One clock for all the episodes on screen. `asked` is what the address says. With `stops`, the jumps go to those errors alone. */
+export function usePlayback(
+  traces: readonly Trace[],
+  asked: { step?: string },
+  stops?: Set<number>,
+): Playback {
   const length = Math.max(...traces.map((trace) => trace.length));
   const [position, setPosition] = useState(() => wholeSetting(asked.step, length));
   const [wantsToPlay, setPlaying] = useState(false);
@@ -39,7 +44,7 @@ export function usePlayback(traces: readonly Trace[], asked: { step?: string }):
 
   const errorFrom = (direction: number): number | undefined => {
     for (let at = step + direction; at > 0 && at <= length; at += direction) {
-      if (traces.some((trace) => trace.isErrorAt(at))) return at;
+      if (stops ? stops.has(at) : traces.some((trace) => trace.isErrorAt(at))) return at;
     }
     return undefined;
   };
@@ -108,20 +113,4 @@ export function Controls({ playback, link }: { playback: Playback; link: string 
       </div>
     </div>
   );
-}
-
-function useKeys(actions: Record<string, () => void>): void {
-  useLayoutEffect(() => {
-    const press = (event: KeyboardEvent): void => {
-      const target = event.target as Element;
-      // These keep their own use of the key.
-      const isTaken = target.matches(event.key === " " ? "select, button, [type=checkbox]" : "select");
-      const action = actions[event.key] ?? actions[event.key.toLowerCase()];
-      if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action();
-    };
-    addEventListener("keydown", press);
-    return () => removeEventListener("keydown", press);
-  });
 }

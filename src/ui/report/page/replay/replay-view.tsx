@@ -1,14 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { printable } from "../../../../common/text.js";
+import { CAUSE_NAMES, CAUSES } from "../../../../evaluate/diagnose/causes.js";
 import { parseActions } from "../../../../suite/actions.js";
 import { Trace } from "../../../../trace/trace.js";
 import { Board } from "../../../../worlds/board.js";
 import { WORLDS } from "../../../../worlds/registry.js";
 import type { EpisodeEntry, Recordings } from "../../data.js";
-import { endingWords } from "../labels.js";
+import { stepsWith } from "../../step-causes.js";
+import { endingWords, replicateOf } from "../labels.js";
 import { adjust, linkTo, type Route } from "../route.js";
 import { useReport } from "../store.js";
+import { StraySettings } from "../stray-settings.js";
 import { Key } from "./key.js";
 import { Panel } from "./panel.js";
 import { Controls, usePlayback } from "./playback.js";
@@ -20,8 +23,9 @@ export function ReplayView({ settings }: Pick<Route, "settings">): VNode {
   const report = useReport();
   const [recordings, setRecordings] = useState<Recordings>();
   useEffect(() => void report.recordings().then(setRecordings), [report]);
-  const [first, second] = [settings.episode, settings.beside].map((key) =>
-    report.entries.find((entry) => entry.key === key),
+  const first = report.entries.find(({ key }) => key === settings.episode);
+  const second = report.entries.find(
+    ({ key, map_hash }) => key === settings.beside && map_hash === first?.map_hash,
   );
   const shown = useMemo(() => [first, second].filter((entry) => entry !== undefined), [first, second]);
   const traces = useMemo(
@@ -59,13 +63,20 @@ function Replays({
   settings,
 }: { shown: EpisodeEntry[]; traces: Trace[] } & Pick<Route, "settings">): VNode {
   const [entry, beside] = shown as [EpisodeEntry, EpisodeEntry?];
-  const playback = usePlayback(traces, settings);
-  const link = linkTo("replay", { episode: entry.key, beside: beside?.key, step: playback.step });
+  const cause = CAUSE_NAMES.find((name) => name === settings.cause);
+  const stops = useMemo(
+    () => cause && new Set(shown.flatMap(({ causes }) => stepsWith(causes, cause))),
+    [shown, cause],
+  );
+  const playback = usePlayback(traces, settings, stops);
+  const { step, length } = playback;
+  const link = linkTo("replay", { episode: entry.key, beside: beside?.key, step, cause });
+  const hasStep = /^\d+$/.test(settings.step ?? "") && Number(settings.step) <= length;
   useEffect(() => {
     const from = location.hash;
     // The reader may have followed a link in the meantime.
     const timer = setTimeout(
-      () => location.hash === from && history.replaceState(null, "", link),
+      () => location.hash === from && history.replaceState(history.state, "", link),
       ADDRESS_DELAY_MS,
     );
     return () => clearTimeout(timer);
@@ -73,14 +84,28 @@ function Replays({
 
   return (
     <section>
+      <StraySettings settings={settings} used={{ beside, cause, step: hasStep || undefined }} />
       <div class="heading wraps">
         <h2>Replay of {printable(entry.map_id)}</h2>
         <Rivals
           entry={entry}
           beside={beside}
-          onPick={(key) => adjust("replay", { beside: key, step: playback.step })}
+          onPick={(rival) =>
+            adjust("replay", {
+              beside: rival?.key,
+              step: Math.min(step, Math.max(entry.steps, rival?.steps ?? 0)),
+            })
+          }
         />
       </div>
+      {cause && (
+        <p class="note">
+          The jumps between errors keep to “{CAUSES[cause].name}”.{" "}
+          <a href={linkTo("replay", { episode: entry.key, beside: beside?.key, step })}>
+            Take in every error.
+          </a>
+        </p>
+      )}
       <Controls playback={playback} link={link} />
       <div class={beside ? "panels pair" : "panels"}>
         {shown.map((each, side) => (
@@ -95,7 +120,7 @@ function Replays({
 interface RivalsProps {
   entry: EpisodeEntry;
   beside: EpisodeEntry | undefined;
-  onPick(key: string): void;
+  onPick(rival: EpisodeEntry | undefined): void;
 }
 
 /** The other episodes on the same map. */
@@ -108,8 +133,8 @@ function Rivals({ entry, beside, onPick }: RivalsProps): VNode | null {
         .sort((a, b) => a.group - b.group || a.replicate - b.replicate)
         .map((other) => (
           <option key={other.key} value={other.key}>
-            {groups[other.group]!.label}
-            {other.replicate > 0 && `, replicate ${other.replicate}`} ({endingWords(other)})
+            {[groups[other.group]!.label, replicateOf(other, groups)].filter(Boolean).join(", ")} (
+            {endingWords(other)})
           </option>
         )),
     [entries, groups, entry],
@@ -118,7 +143,10 @@ function Rivals({ entry, beside, onPick }: RivalsProps): VNode | null {
   return (
     <label class="field inline">
       <span>Side by side with</span>
-      <select value={beside?.key ?? ""} onChange={(event) => onPick(event.currentTarget.value)}>
+      <select
+        value={beside?.key ?? ""}
+        onChange={(event) => onPick(entries.find(({ key }) => key === event.currentTarget.value))}
+      >
         <option value="">No one</option>
         {options}
       </select>

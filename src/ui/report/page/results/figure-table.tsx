@@ -1,14 +1,18 @@
 import type { ComponentChildren, VNode } from "preact";
-import { FIGURE_NAMES } from "../../../../evaluate/format/wording.js";
-import { FIGURES, type Figure } from "../../../../evaluate/stats/figures.js";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
-import { drawForest, type Estimate, type ForestRow } from "../charts/forest.js";
+import { drawForest, type Estimate, type ForestColumn, type ForestRow } from "../charts/forest.js";
 import { SaveButton } from "../charts/save-svg.js";
+import { footnotesOn, scopeOf } from "../charts/scope.js";
+import { useReport } from "../store.js";
+
+export interface FigureColumn extends ForestColumn {
+  key: string;
+}
 
 export interface FigureRow extends ForestRow {
   head: ComponentChildren;
-  /** What stands above each bar, and under it. */
-  cells: Record<Figure, [above: ComponentChildren, below?: ComponentChildren]>;
+  /** For each column, what stands beside the value, and under its bar. */
+  cells: [beside: string, below?: ComponentChildren][];
 }
 
 interface TableProps {
@@ -17,41 +21,59 @@ interface TableProps {
   subject: string;
   /** What the marks are, for the page and for a saved picture. */
   caption: string;
+  /** What must be read before the figures, likewise. */
+  warnings?: string[];
+  columns: FigureColumn[];
   rows: FigureRow[];
-  domains: Record<Figure, Interval>;
+  /** The groups that the figures were made from. */
+  groups: number[];
   children?: ComponentChildren;
 }
 
-/** The four figures of some groups, each with its interval drawn to a scale that its column shares. */
-export function FigureTable({ title, subject, caption, rows, domains, children }: TableProps): VNode {
+/** Some figures of some groups, each with its interval drawn to a scale that its column shares. */
+export function FigureTable(table: TableProps): VNode {
+  const { title, subject, caption, warnings = [], columns, rows, groups, children } = table;
+  const report = useReport();
   return (
     <section>
       <div class="heading">
         <h2>{title}</h2>
         <SaveButton
           name={title}
-          sheet={() => ({ title, pictures: drawForest(rows, domains), legend: [{ text: caption }] })}
+          sheet={() => ({
+            title,
+            scope: [...scopeOf(report, groups), ...warnings],
+            pictures: drawForest(rows, columns),
+            notes: [caption, ...footnotesOn(report, groups)],
+          })}
         />
       </div>
       <p class="muted">{caption}</p>
+      {warnings.map((warning) => (
+        <p key={warning} class="warning">
+          {warning}
+        </p>
+      ))}
       <table class="figures" aria-label={title}>
         <thead>
           <tr>
             <th>{subject}</th>
-            {FIGURES.map((figure) => (
-              <th key={figure}>{FIGURE_NAMES[figure]}</th>
+            {columns.map(({ key, name }) => (
+              <th key={key}>{name}</th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ head, cells, estimates }, index) => (
-            <tr key={index}>
+          {rows.map(({ head, cells, estimates, group }, index) => (
+            <tr key={index} class={group === undefined ? "published" : undefined}>
               <th scope="row">{head}</th>
-              {FIGURES.map((figure) => (
-                <td key={figure} data-label={FIGURE_NAMES[figure]} class={figure}>
-                  {cells[figure][0]}
-                  {estimates[figure] && <Bar {...estimates[figure]} domain={domains[figure]} />}
-                  {cells[figure][1]}
+              {columns.map(({ key, name, domain }, column) => (
+                <td key={key} data-label={name} class={key}>
+                  <div class="value">
+                    <b>{estimates[column]?.text ?? "N/A"}</b> <small>{cells[column]?.[0]}</small>
+                  </div>
+                  {estimates[column] && <Bar {...estimates[column]} domain={domain} />}
+                  {cells[column]?.[1]}
                 </td>
               ))}
             </tr>
@@ -69,7 +91,7 @@ function Bar({ value, interval, domain: [least, most] }: Estimate & { domain: In
     <svg class="bar" aria-hidden="true">
       <line class="track" x2="100%" y1="7" y2="7" />
       {least < 0 && <line class="zero" x1={at(0)} x2={at(0)} y2="14" />}
-      <line class="interval" x1={at(interval[0])} x2={at(interval[1])} y1="7" y2="7" />
+      {interval && <line class="interval" x1={at(interval[0])} x2={at(interval[1])} y1="7" y2="7" />}
       <circle cx={at(value)} cy="7" r="4" />
     </svg>
   );

@@ -1,22 +1,34 @@
 import type { VNode } from "preact";
-import { counted, printable } from "../../../../common/text.js";
+import { printable } from "../../../../common/text.js";
 import { FIGURE_NAMES, MEANINGS, notesOn, percent, range } from "../../../../evaluate/format/wording.js";
-import { byFigure } from "../../../../evaluate/stats/figures.js";
-import type { RankedGroup } from "../../data.js";
-import { GroupName, Settings } from "../labels.js";
+import { FIGURES } from "../../../../evaluate/stats/figures.js";
+import type { PublishedResult, RankedGroup } from "../../data.js";
+import { percentTick } from "../charts/chart.js";
+import { cautionsOn, playedBy } from "../charts/scope.js";
+import { GroupName, Settings, Swatch } from "../labels.js";
 import { linkTo } from "../route.js";
 import { useReport } from "../store.js";
-import { type FigureRow, FigureTable } from "./figure-table.js";
+import { type FigureColumn, type FigureRow, FigureTable } from "./figure-table.js";
+import { describeReference, publishedCount, publishedTag } from "./published.js";
+
+const COLUMNS = FIGURES.map(
+  (key): FigureColumn => ({ key, name: FIGURE_NAMES[key], domain: [0, 1], tick: percentTick }),
+);
+const CAPTION = "Ranked by success, since quitting early can lower an error rate. Bars are 95% intervals.";
 
 export function Leaderboard(): VNode {
-  const { groups, shared } = useReport();
+  const { groups, shared, reference } = useReport();
+  const successOf = ({ estimates }: FigureRow): number => estimates[FIGURES.indexOf("success")]?.value ?? -1;
+  const rows = [...groups.map(rowOf), ...(reference?.results.map(publishedRowOf) ?? [])];
   return (
     <FigureTable
       title="Leaderboard"
       subject="Agent"
-      caption="Ranked by success, since quitting early can lower an error rate. Bars are 95% intervals."
-      rows={groups.map(rowOf)}
-      domains={byFigure(() => [0, 1])}
+      caption={reference ? `${CAPTION} ${describeReference(reference)}` : CAPTION}
+      warnings={reference?.warnings}
+      columns={COLUMNS}
+      rows={rows.sort((a, b) => successOf(b) - successOf(a))}
+      groups={[...groups.keys()]}
     >
       <dl class="meanings">
         {(Object.keys(MEANINGS) as (keyof typeof MEANINGS)[]).map((figure) => (
@@ -27,7 +39,7 @@ export function Leaderboard(): VNode {
       </dl>
       {shared.length > 0 && (
         <p class="note">
-          Conditions that all share: <Settings words={shared} />
+          Conditions that all {reference && "your groups "}share: <Settings words={shared} />
         </p>
       )}
     </FigureTable>
@@ -35,16 +47,19 @@ export function Leaderboard(): VNode {
 }
 
 function rowOf(group: RankedGroup, rank: number): FigureRow {
-  const played = `${counted(group.episodes, "episode")}${group.maps < group.episodes ? ` on ${counted(group.maps, "map")}` : ""}.`;
+  const cautions = cautionsOn(group);
+  const notes = notesOn(group).filter((note) => !cautions.includes(note));
   return {
     label: `${rank + 1}. ${group.label}`,
+    count: playedBy(group),
     group: rank,
     head: (
       <div class="ranked">
         <span class="rank">{rank + 1}</span>
         <div>
           <GroupName group={rank} href={linkTo("episodes", { group: rank })} />
-          <p class="note">{printable([played, ...notesOn(group)].join(" "))}</p>
+          <p class="note">{printable([`${playedBy(group)}.`, ...notes].join(" "))}</p>
+          {cautions.length > 0 && <p class="note caution">{printable(cautions.join(" "))}</p>}
           {group.own.length > 0 && (
             <details class="note">
               <summary>Settings</summary>
@@ -54,14 +69,34 @@ function rowOf(group: RankedGroup, rank: number): FigureRow {
         </div>
       </div>
     ),
-    estimates: byFigure((figure) => {
-      const interval = group.intervals[figure];
-      return interval && { value: group[figure]!, interval };
+    estimates: FIGURES.map((figure) => {
+      const value = group[figure];
+      return value === null ? null : { value, interval: group.intervals[figure], text: percent(value) };
     }),
-    cells: byFigure((figure) => [
-      <div class="value" key={figure}>
-        <b>{percent(group[figure])}</b> <small>{range(group.intervals[figure])}</small>
-      </div>,
-    ]),
+    cells: FIGURES.map((figure) => [range(group.intervals[figure])]),
+  };
+}
+
+function publishedRowOf(result: PublishedResult, index: number): FigureRow {
+  return {
+    label: `${publishedTag(index)}. ${result.name}`,
+    count: publishedCount(result),
+    group: undefined,
+    head: (
+      <div class="ranked">
+        <span class="rank">{publishedTag(index)}</span>
+        <span class="group-name">
+          <Swatch group={undefined} />
+          <span>
+            {result.name} <span class="setting">{publishedCount(result)}</span>
+          </span>
+        </span>
+      </div>
+    ),
+    estimates: FIGURES.map((figure) => {
+      const value = figure === "budget_used" ? null : result[figure];
+      return value === null ? null : { value, interval: null, text: percent(value) };
+    }),
+    cells: [],
   };
 }
