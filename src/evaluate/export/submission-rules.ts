@@ -34,7 +34,7 @@ export function departuresFromLeaderboard(members: readonly ScoredEpisode[]): st
   const unlike = [
     ...Object.keys(PROTOCOL).filter((key) => key in condition && !PROTOCOL[key]!.includes(condition[key])),
     ...["allow_tools", "trainer"].filter((key) => condition[key]),
-  ].map((key) => `${key}=${settingText(condition[key])}`);
+  ].map((key) => (condition[key] === null ? `no ${key}` : `${key}=${settingText(condition[key])}`));
   return [
     !isOnItsMaps && `its maps are not the benchmark's ${version} maps`,
     isOnItsMaps && played < maps && `it played ${played} of the ${maps} maps`,

@@ -44,7 +44,7 @@ export function CompareView({ settings }: Pick<Route, "settings">): VNode {
         <>
           <Differences
             title="How B differs from A"
-            contrasts={[{ a, b, comparison, change: `against ${groups[a]!.label}` }]}
+            contrasts={[{ a, b, comparison, change: `against A, ${groups[a]!.label}` }]}
           >
             <p class="note remarks">{printable(remarksOn(comparison, []).join(" "))}</p>
           </Differences>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { printable } from "../../../common/text.js";
 import type { EpisodeEntry, RankedGroup } from "../data.js";
+import { cautionsOn } from "./charts/scope.js";
 import { type Series, Sign } from "./charts/series.js";
 import { useReport } from "./store.js";
 
@@ -75,6 +76,11 @@ export function replicateOf({ group, replicate }: EpisodeEntry, groups: readonly
 export function Replicate({ entry }: { entry: EpisodeEntry }): VNode | null {
   const words = replicateOf(entry, useReport().groups);
   return words === "" ? null : <small>{words}</small>;
+}
+
+export function Cautions({ group }: { group: RankedGroup }): VNode | null {
+  const cautions = cautionsOn(group);
+  return cautions.length > 0 ? <p class="note caution">{printable(cautions.join(" "))}</p> : null;
 }
 
 export function EndingBadge({ entry }: { entry: EpisodeEntry }): VNode {

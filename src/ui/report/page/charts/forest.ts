@@ -15,6 +15,8 @@ export interface ForestColumn {
   name: string;
   domain: Interval;
   tick(value: number): string;
+  /** A part of a whole is drawn as a bar. */
+  isShare?: boolean;
 }
 
 export interface Estimate {
@@ -76,7 +78,7 @@ export function drawForest(rows: readonly ForestRow[], columns: readonly ForestC
       ],
     },
   );
-  const panels = columns.map(({ name, domain, tick }, column) => {
+  const panels = columns.map(({ name, domain, tick, isShare }, column) => {
     const data = placed.flatMap(({ estimates, group, y }) =>
       estimates[column] ? [{ ...estimates[column], group, y }] : [],
     );
@@ -96,7 +98,8 @@ export function drawForest(rows: readonly ForestRow[], columns: readonly ForestC
         marks: [
           dividers(),
           gridX({ ticks }),
-          ruleX([0], { strokeOpacity: 0.5 }),
+          // In pieces, so that it strikes out no value.
+          ruleX(data, { x: 0, y1: ({ y }) => y - 6, y2: ({ y }) => y + 10, strokeOpacity: 0.6 }),
           text([wrap(name, panelWidth, TYPE).join("\n")], {
             frameAnchor: "top",
             lineAnchor: "bottom",
@@ -113,7 +116,15 @@ export function drawForest(rows: readonly ForestRow[], columns: readonly ForestC
               strokeWidth: 2,
             },
           ),
-          dot(data, { x: "value", y: "y", r: 4, ...AS_SIGNS }),
+          isShare
+            ? ruleY(data, {
+                y: "y",
+                x1: 0,
+                x2: "value",
+                stroke: ({ group }) => colourOf(group),
+                strokeWidth: 10,
+              })
+            : dot(data, { x: "value", y: "y", r: 4, ...AS_SIGNS }),
           ...(["start", "middle", "end"] as const).map((textAnchor, side) =>
             text(
               data.filter((estimate) => anchorOf(estimate) === textAnchor),

@@ -54,6 +54,7 @@ export function drawLevels(
       tickFormat: (index: number) => names[index]!.join("\n"),
       label: isPanel ? null : title,
       labelAnchor: "center",
+      labelOffset: (lines + 2.3) * type,
     },
     y: {
       domain: [0, highest],

@@ -18,9 +18,9 @@ export interface PointLabel extends Box {
 }
 
 /** How far from its point a label may stand, in the size of its type. */
-const REACHES = [0.55, 1.2, 2, 3, 4.2, 5.6, 7.2, 9, 11];
-/** The upper right first. */
-const ANGLES = [2, 14, 6, 10, 0, 8, 4, 12, 1, 15, 7, 9, 3, 13, 5, 11].map((step) => (step * Math.PI) / 8);
+const REACHES = [0.62, 1.2, 2, 3, 4.2, 5.6, 7.2, 9, 11];
+/** The upper right first, and never level with the point, where its interval lies. */
+const ANGLES = [2, 14, 6, 10, 1, 15, 7, 9, 3, 13, 5, 11, 4, 12].map((step) => (step * Math.PI) / 8);
 
 /** Gives each point's text the nearest free spot in the frame. In a full frame, it stands by its point. */
 export function placeLabels(

@@ -54,6 +54,8 @@ export function scatterNotes({ points, axis }: Scatter): string[] {
     points.some((point) => cutsOf(point, domain).length > 0) && "An arrowhead marks one that the axis cuts.",
     apart.length > 0 &&
       `The scale has no place for ${apart.join(" or ")}, so such points stand apart at the left.`,
+    points.some(({ intervals }) => intervals?.x && intervals.x[1] <= domain[0]) &&
+      "An interval that ends before the scale begins is not drawn.",
   ].filter((note) => note !== false);
 }
 
@@ -115,6 +117,7 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
       tickFormat: (pixel: number) => ticks.get(pixel),
       label: `${axis.label} (log scale)`,
       labelAnchor: "center",
+      labelOffset: margins.marginBottom - 4,
     },
     y: {
       domain: [0, height],
@@ -139,7 +142,7 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
         },
       ),
       ruleY(
-        points.filter(({ intervals }) => intervals?.x),
+        points.filter(({ intervals }) => intervals?.x && intervals.x[1] > domain[0]),
         {
           ...whisker,
           y: at.y,

@@ -8,7 +8,7 @@ import { drawForest } from "../charts/forest.js";
 import { SaveButton } from "../charts/save-svg.js";
 import { footnotesOn, playedBy, scopeOf } from "../charts/scope.js";
 import type { Sheet } from "../charts/sheet.js";
-import { GroupName } from "../labels.js";
+import { Cautions, GroupName } from "../labels.js";
 import { indexSetting, linkTo, type Route } from "../route.js";
 import { type Report, useReport } from "../store.js";
 import { StraySettings } from "../stray-settings.js";
@@ -65,6 +65,7 @@ function GroupCard({ rank }: { rank: number }): VNode {
           </>
         ))}
       </dl>
+      <Cautions group={groups[rank]!} />
       <ul class="causes">
         {causes
           .sort((a, b) => shareOf(b) - shareOf(a))
@@ -105,7 +106,7 @@ function causesSheet(report: Report): Sheet {
     scope: scopeOf(report, ranks),
     pictures: drawForest(
       rows,
-      causes.map((cause) => ({ name: nameOf(cause), domain: [0, 1], tick: percentTick })),
+      causes.map((cause) => ({ name: nameOf(cause), domain: [0, 1], tick: percentTick, isShare: true })),
     ),
     notes: [
       "Each cause's share of a group's errors. The shares have no intervals, and few errors say little.",

@@ -5,7 +5,7 @@ import { FIGURES } from "../../../../evaluate/stats/figures.js";
 import type { PublishedResult, RankedGroup } from "../../data.js";
 import { percentTick } from "../charts/chart.js";
 import { cautionsOn, playedBy } from "../charts/scope.js";
-import { GroupName, Settings, Swatch } from "../labels.js";
+import { Cautions, GroupName, Settings, Swatch } from "../labels.js";
 import { linkTo } from "../route.js";
 import { useReport } from "../store.js";
 import { type FigureColumn, type FigureRow, FigureTable } from "./figure-table.js";
@@ -59,7 +59,7 @@ function rowOf(group: RankedGroup, rank: number): FigureRow {
         <div>
           <GroupName group={rank} href={linkTo("episodes", { group: rank })} />
           <p class="note">{printable([`${playedBy(group)}.`, ...notes].join(" "))}</p>
-          {cautions.length > 0 && <p class="note caution">{printable(cautions.join(" "))}</p>}
+          <Cautions group={group} />
           {group.own.length > 0 && (
             <details class="note">
               <summary>Settings</summary>
