@@ -10,10 +10,19 @@ import {
   ROW_KINDS,
 } from "../evaluate/format/output.js";
 import { defaultLogDir } from "../log/location.js";
-import { addTrajectoryFlags, PATHS_HELP, scoreGiven, sourcesOf, type TrajectoryFlags } from "./inputs.js";
+import {
+  addTrajectoryFlags,
+  addWords,
+  PATHS_HELP,
+  scoreGiven,
+  sourcesOf,
+  TRANSCRIPTS_HELP,
+  type TrajectoryFlags,
+  type WordFlags,
+} from "./inputs.js";
 import { addExamples, print, warn } from "./terminal.js";
 
-interface EvaluateFlags extends TrajectoryFlags {
+interface EvaluateFlags extends TrajectoryFlags, WordFlags {
   format?: string;
   rows?: string;
   columns?: string;
@@ -33,6 +42,7 @@ export function define(command: Command): void {
     .option("--rows <kind>", "a flat table with a row for each of the groups, episodes or steps")
     .option("--columns <names>", "with --rows: a comma list of the columns to print, or all")
     .option("--steps", "add a verdict for each step; a table lists each error and its reason")
+    .option("--transcripts", `${TRANSCRIPTS_HELP}; implies --steps`)
     .option("--by <demand>", "split each group by exploration, exploitation or tasks; takes a comma list")
     .option("--watch", "follow growing logs, and show the scores as they change");
   addTrajectoryFlags(command).action(evaluate);
@@ -52,13 +62,15 @@ async function evaluate(given: string[], flags: EvaluateFlags): Promise<void> {
     return (await import("./watch.js")).watch(
       await sourcesOf(given.length > 0 ? given : [defaultLogDir()]),
       output,
+      flags,
     );
 
-  const episodes = await scoreGiven("evaluate", given, flags);
+  const episodes = await addWords(await scoreGiven("evaluate", given, flags), flags);
   if (episodes.length > 0 || output.format === "json") await print(await formatResults(episodes, output));
 }
 
-function outputOf({ steps, watch, ...flags }: EvaluateFlags): OutputOptions {
+function outputOf({ watch, ...flags }: EvaluateFlags): OutputOptions {
+  const steps = flags.steps ?? flags.transcripts;
   const given = flags.format ?? (flags.rows === undefined ? "table" : "csv");
   const format = choose(
     "--format",
@@ -75,7 +87,8 @@ function outputOf({ steps, watch, ...flags }: EvaluateFlags): OutputOptions {
     throw new InputError(
       "--watch cannot follow a flat table. Use --format table, json, jsonl or csv, with no --rows.",
     );
-  if (steps && rows && rows !== "steps") warn(`--steps adds nothing to --rows ${rows}. Use --rows steps.`);
+  if (steps && rows && rows !== "steps")
+    warn(`${flags.steps ? "--steps" : "--transcripts"} adds nothing to --rows ${rows}. Use --rows steps.`);
   if (by && (rows ? rows !== "groups" : format === "jsonl" || format === "csv")) {
     warn(
       `--by splits groups, and ${rows ? `--rows ${rows}` : `--format ${format}`} has none. Each row has its "profile". Use --rows groups.`,

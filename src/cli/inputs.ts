@@ -8,7 +8,7 @@ import { settingValue } from "../conditions/condition.js";
 import type { Evaluation, ScoredEpisode } from "../evaluate/row.js";
 import { defaultLogDir } from "../log/location.js";
 import { loadSuite } from "../suite/read-suite.js";
-import { reportProblems, say } from "./terminal.js";
+import { reportProblems, say, warn } from "./terminal.js";
 
 /** A log, or the record of a run, names its format at its start. */
 const IRREPLACEABLE = /"format":\s*"forage-(log|run)\//;
@@ -168,4 +168,20 @@ function latestRun(): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+export interface WordFlags {
+  transcripts?: boolean;
+}
+
+export const TRANSCRIPTS_HELP =
+  "add the agent's words at each step, from its transcript and its calls' arguments";
+
+/** The episodes with their agents' words, if `--transcripts` asks for them. */
+export async function addWords(
+  episodes: ScoredEpisode[],
+  { transcripts }: WordFlags,
+  onFault = warn,
+): Promise<ScoredEpisode[]> {
+  return transcripts ? (await import("../evaluate/words.js")).withWords(episodes, onFault) : episodes;
 }

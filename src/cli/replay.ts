@@ -12,18 +12,21 @@ import { Trace } from "../trace/trace.js";
 import { Replay } from "../ui/replay.js";
 import {
   addTrajectoryFlags,
+  addWords,
   protectInputs,
   requireInputs,
   scoreInputs,
+  TRANSCRIPTS_HELP,
   type TrajectoryFlags,
   takeOnePath,
+  type WordFlags,
 } from "./inputs.js";
 import { addExamples, print, reportProblems, say } from "./terminal.js";
 
 const MOST_STEPS = 1_000_000;
 const MOST_EXAMPLES = 3;
 
-interface ReplayFlags extends TrajectoryFlags {
+interface ReplayFlags extends TrajectoryFlags, WordFlags {
   episode?: string;
   step?: string;
   out?: string;
@@ -40,6 +43,7 @@ export function define(command: Command): void {
       "a handle, a trajectory's id or a map's id (default: the one with the most errors)",
     )
     .option("--step <n>", "the step that a still shows, or at which an animation starts")
+    .option("--transcripts", TRANSCRIPTS_HELP)
     .option("--out <file>", "a .gif or .svg file to write, or - for text (default: play in the terminal)");
   addTrajectoryFlags(takeOnePath(command)).action(replayEpisode);
   addExamples(
@@ -60,7 +64,8 @@ async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
   const evaluation = await scoreInputs([source.path], flags);
   reportProblems(evaluation);
   if (evaluation.episodes.length === 0 && evaluation.errors.length > 0) return;
-  const { row, play } = pickEpisode(pickEpisodes(source, evaluation.episodes), flags.episode);
+  const picked = pickEpisode(pickEpisodes(source, evaluation.episodes), flags.episode);
+  const { row, play, remarks } = (await addWords([picked], flags))[0]!;
   const step = flags.step === undefined ? undefined : wholeNumber("--step", flags.step, 0, row.steps);
   if (row.steps > MOST_STEPS) {
     throw new InputError(
@@ -68,7 +73,7 @@ async function replayEpisode(given: string, flags: ReplayFlags): Promise<void> {
         `${thousands(MOST_STEPS)}. Pick another with --episode, or list its errors with "forage evaluate --steps".`,
     );
   }
-  await show(new Replay(row, new Trace(play())), step);
+  await show(new Replay(row, new Trace(play()), remarks?.()), step);
 }
 
 /** Of the episodes that `wanted` names, or of all, the one with the most errors. It says so if there was a choice. */

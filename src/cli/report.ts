@@ -9,16 +9,19 @@ import { reportHtml } from "../ui/report/report.js";
 import { summarize } from "../ui/report/summary.js";
 import {
   addTrajectoryFlags,
+  addWords,
   adviceOnNoEpisodes,
   protectInputs,
   requireInputs,
   scoreSources,
   sourcesOf,
+  TRANSCRIPTS_HELP,
   type TrajectoryFlags,
+  type WordFlags,
 } from "./inputs.js";
 import { addExamples, print, reportProblems, warn, writeOut } from "./terminal.js";
 
-interface ReportFlags extends TrajectoryFlags {
+interface ReportFlags extends TrajectoryFlags, WordFlags {
   out: string;
   title: string;
   reference?: string;
@@ -37,6 +40,7 @@ export function define(command: Command): void {
     )
     .option("--out <file>", "the page to write, or - for stdout", "report.html")
     .option("--title <text>", "its heading", "forage report")
+    .option("--transcripts", TRANSCRIPTS_HELP)
     .option(
       "--reference <file>",
       "a CSV of published results to show beside yours: model, success, exploration, exploitation",
@@ -62,7 +66,7 @@ async function report(given: string[], flags: ReportFlags): Promise<void> {
   }
   const summarized = await summarize(evaluation, flags.title, published);
   for (const warning of summarized.summary.reference?.warnings ?? []) warn(warning);
-  if (await writeOut(flags.out, [reportHtml(evaluation.episodes, summarized)]))
+  if (await writeOut(flags.out, [reportHtml(await addWords(evaluation.episodes, flags), summarized)]))
     await print([`${printable(resolve(flags.out))}\n`]);
 }
 

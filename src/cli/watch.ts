@@ -2,13 +2,17 @@ import { existsSync } from "node:fs";
 import { formatResults, type OutputOptions } from "../evaluate/format/output.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { watchLogs } from "../evaluate/watch.js";
-import type { Sources } from "./inputs.js";
+import { addWords, type Sources, type WordFlags } from "./inputs.js";
 import { complain, print, say, warn } from "./terminal.js";
 
 const CLEAR_SCREEN = "\x1b[H\x1b[2J";
 
 /** `evaluate --watch`. A table or a JSON document is printed whole; of rows, only those that changed. */
-export async function watch({ paths, pick }: Sources, output: OutputOptions): Promise<void> {
+export async function watch(
+  { paths, pick }: Sources,
+  output: OutputOptions,
+  flags: WordFlags,
+): Promise<void> {
   const stop = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop.abort());
   const redraws = output.format === "table" && process.stdout.isTTY;
@@ -32,7 +36,8 @@ export async function watch({ paths, pick }: Sources, output: OutputOptions): Pr
     if (redraws) process.stdout.write(CLEAR_SCREEN);
     if (episodes.length > 0 && (redraws || changed.length > 0)) {
       const isWhole = output.format === "table" || output.format === "json";
-      await print(await formatResults(isWhole ? episodes : changed, { ...output, continued, isLive: true }));
+      const shown = await addWords(isWhole ? episodes : changed, flags, () => {});
+      await print(await formatResults(shown, { ...output, continued, isLive: true }));
     }
     for (const error of errors) if (redraws || !told.has(error)) complain(error);
     for (const notice of [...absent, ...misses]) if (redraws || !told.has(notice)) warn(notice);

@@ -105,7 +105,15 @@ function scoreEpisode(
     map,
     play: () => episode,
     planned,
-    origin: { path, session, time, seed, notes: episode.notes, faultSteps: episode.faultSteps },
+    origin: {
+      path,
+      session,
+      episode: episode.number,
+      time,
+      seed,
+      notes: episode.notes,
+      faultSteps: episode.faultSteps,
+    },
   };
 }
 

@@ -9,6 +9,7 @@ import type { Usage } from "../log/records.js";
 import type { Playthrough } from "../metric/playthrough.js";
 import type { Score } from "../metric/score.js";
 import { wholeNumberField } from "../suite/fields.js";
+import type { Remark } from "../transcript/said.js";
 import type { ForageMap, Profile } from "../worlds/map.js";
 
 /** One episode's result, as `--format jsonl` prints it. */
@@ -79,12 +80,16 @@ export interface ScoredEpisode {
   play(): Playthrough;
   /** How many episodes its agent was meant to play: for each replicate, or for a whole run. */
   planned: { each: number } | { all: number } | undefined;
+  /** Only under `--transcripts`: the agent's words. */
+  remarks?(): Remark[];
   /** From a trajectory only: the file that holds it. */
   file?: string;
   /** From a log only. */
   origin?: {
     path: string;
     session: string;
+    /** Its number in the session. */
+    episode: number;
     time: string;
     seed: string;
     notes: JsonObject[];

@@ -97,7 +97,7 @@ export class History {
       }
       const facts = factsOf(game, episode.step(action));
       requireSame(step, facts, game.steps);
-      if (index > 0 && facts.invalid) {
+      if (index > 0 && (facts.invalid || this.world.picture)) {
         episode.sentAt ??= new Map();
         episode.sentAt.set(game.steps, game.steps - 1 - index);
       }
@@ -128,7 +128,11 @@ export function totalsOf(episodes: readonly Episode[], earlier?: Totals): Totals
   };
 }
 
-function requestedWords({ tool, arguments: given }: CallRecord): readonly unknown[] {
+/** The directions that a move or a batch asked for. */
+export function requestedWords({
+  tool,
+  arguments: given,
+}: Pick<CallRecord, "tool" | "arguments">): readonly unknown[] {
   if (!isObject(given)) return [];
   const words = tool === "move" ? [asText(given.direction)] : asWordList(given.actions);
   return Array.isArray(words) ? words : [];

@@ -10,7 +10,10 @@ import type { Verdict } from "./verdict.js";
  */
 export class Playthrough {
   readonly actions: number[] = [];
-  /** For each invalid step that was not the first of its call: how many steps were played when that was sent. */
+  /**
+   * For a step that was not the first of its call: how many steps were played when that was sent. It is kept
+   * only where it tells something, for an invalid step or in a world with pictures.
+   */
   sentAt?: Map<number, number>;
   private live: Referee | undefined;
   private final: { score: Score; status: Status } | undefined;

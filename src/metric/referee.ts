@@ -1,9 +1,9 @@
-import { type Game, type Outcome, UNKNOWN_ACTION, wordsOf } from "../worlds/game.js";
+import { type Game, type Outcome, UNKNOWN_ACTION } from "../worlds/game.js";
 import { isError, Judge, type Rule } from "./judge.js";
 import { assertMetricFits } from "./limits.js";
 import { type Score, scoreOf, type Tally } from "./score.js";
 import { countTargets, STATES, stateOf } from "./targets.js";
-import { reasonFor, type Verdict } from "./verdict.js";
+import { alternativesOf, reasonFor, type Verdict } from "./verdict.js";
 
 /** Plays a game from its start and judges each step. */
 export class Referee {
@@ -25,7 +25,7 @@ export class Referee {
     const { world, knowledge } = this.game;
     const state = STATES[stateOf(knowledge)]!;
     const targets = countTargets(knowledge);
-    const acceptable = wordsOf(world, this.judge.acceptable());
+    const alternatives = alternativesOf(this.game, this.judge);
     const rule = this.judge.ruleFor(action);
     const outcome = this.apply(action, rule);
     const activated = outcome.activated.length > 0;
@@ -36,7 +36,7 @@ export class Referee {
       error: isError(rule),
       rule,
       reason: reasonFor(rule, state, { understood: action !== UNKNOWN_ACTION, activated }),
-      acceptable,
+      ...alternatives,
       targets,
       progress: outcome.revealed || activated,
       gain: rule !== "invalid" && rule !== "no_gain",

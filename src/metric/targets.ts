@@ -24,3 +24,11 @@ export function countTargets({ tasks, frontierCount }: Knowledge): number {
 export function isProgress({ isFrontier, tasks, topology }: Knowledge, place: number): boolean {
   return isFrontier[place] === 1 || tasks.hasReadyAt(place >> topology.placeBits);
 }
+
+/** Whether arriving at a place reaches a target. */
+export function isTarget(knowledge: Knowledge, place: number): boolean {
+  const { readyGoalCell } = knowledge.tasks;
+  return readyGoalCell >= 0
+    ? place >> knowledge.topology.placeBits === readyGoalCell
+    : isProgress(knowledge, place);
+}

@@ -1,5 +1,7 @@
-import type { Rule } from "./judge.js";
+import { type Game, wordsOf } from "../worlds/game.js";
+import type { Judge, Rule } from "./judge.js";
 import type { State } from "./targets.js";
+import { wayOut } from "./way-out.js";
 
 /** The judgement of one step. */
 export interface Verdict {
@@ -16,6 +18,8 @@ export interface Verdict {
   reason: string;
   /** The directions that would have been no error. In a long stall there may be none. */
   acceptable: string[];
+  /** Only when `acceptable` is empty: the directions that lead to the nearest target. No agent is told them. */
+  way_out?: string[];
   /** How many targets there were. */
   targets: number;
   /** Whether the step showed a new cell or activated a task. */
@@ -24,6 +28,14 @@ export interface Verdict {
   gain: boolean;
   /** The stale score after it. */
   stale: number;
+}
+
+export type Alternatives = Pick<Verdict, "acceptable" | "way_out">;
+
+/** What the agent could do from where it stands. */
+export function alternativesOf({ world, knowledge }: Game, judge: Judge): Alternatives {
+  const acceptable = wordsOf(world, judge.acceptable());
+  return acceptable.length > 0 ? { acceptable } : { acceptable, way_out: wordsOf(world, wayOut(knowledge)) };
 }
 
 const TARGET_WORDS: Record<State, { any: string; one: string }> = {

@@ -50,6 +50,8 @@ export interface Scene extends Pose {
   rows: string[];
   /** In order of discovery. */
   tasks: SceneTask[];
+  /** In a world with headings, the poses from which something new can be seen. Never shown during play. */
+  unexplored?: Required<Pose>[];
 }
 
 /** The whole map with nothing of it seen, and where on it the agent's coordinates begin. */
@@ -70,6 +72,13 @@ export function sceneOf({ world, knowledge, heading }: Pick<Game, "world" | "kno
     ...knownGround(knowledge),
     tasks: markTasks(found, tasks.goal).map((task) => ({ ...task, missing: missingOf(task) })),
   };
+}
+
+export function unexploredPoses(knowledge: Knowledge): Required<Pose>[] {
+  const { placeBits } = knowledge.topology;
+  return knowledge.isFrontier.flatMap((isFrontier, place) =>
+    isFrontier ? { position: knowledge.pointOf(place >> placeBits), heading: place % 2 ** placeBits } : [],
+  );
 }
 
 function knownGround(knowledge: Knowledge): Pick<Scene, "corner" | "rows"> {
@@ -137,9 +146,11 @@ export function addTruth(scene: Scene, { origin: [dx, dy], corner, rows, tasks }
     (" ".repeat(indent) + (scene.rows[line - firstLine] ?? ""))
       .padEnd(row.length)
       .replace(/ +/g, (gap, at) => row.slice(at, at + gap.length));
+  const moved = ([x, y]: Point): Point => [x + dx, y + dy];
   return {
     ...scene,
-    position: [scene.position[0] + dx, scene.position[1] + dy],
+    position: moved(scene.position),
+    unexplored: scene.unexplored?.map(({ position, heading }) => ({ position: moved(position), heading })),
     corner,
     rows: rows.map(layOver),
     tasks: tasks.map((task, index) => ({ ...(scene.tasks[index] ?? task), at: task.at })),

@@ -1,16 +1,16 @@
 import { isError, Judge, type Rule } from "../metric/judge.js";
 import type { Playthrough } from "../metric/playthrough.js";
 import { STATES, type State, stateOf } from "../metric/targets.js";
-import { reasonFor } from "../metric/verdict.js";
-import { type Frame, type Game, type Outcome, UNKNOWN_ACTION, type World, wordsOf } from "../worlds/game.js";
+import { type Alternatives, alternativesOf, reasonFor } from "../metric/verdict.js";
+import { type Frame, type Game, type Outcome, UNKNOWN_ACTION, type World } from "../worlds/game.js";
 import { type Knowledge, pointKey } from "../worlds/knowledge.js";
 import type { Point } from "../worlds/map.js";
 import { type Observation, observe } from "../worlds/observation.js";
-import { addTruth, type Pose, type Scene, sceneOf, type Truth, truthOf } from "./scene.js";
-import { CHARGES, type Charge, type Step } from "./verdicts.js";
+import { addTruth, type Pose, type Scene, sceneOf, type Truth, truthOf, unexploredPoses } from "./scene.js";
+import { CHARGES, type Charge, countsToward, type Step } from "./verdicts.js";
 
 /** `actions` may grow while a trace reads it. */
-type Play = Pick<Playthrough, "world" | "board" | "budget" | "actions">;
+type Play = Pick<Playthrough, "world" | "board" | "budget" | "actions" | "sentAt">;
 
 /** A stretch between two cells, and the first three steps that crossed it. */
 export interface Stretch {
@@ -22,6 +22,12 @@ export interface Stretch {
 export interface ErrorSpot extends Pick<Step, "step" | "action"> {
   from: Pose;
   charge: Charge;
+}
+
+export interface Picture {
+  frame: Frame;
+  /** Empty unless the agent has moved since. */
+  note: string;
 }
 
 /** A game, and a judge that keeps up with it. It searches only when the judge is asked. */
@@ -59,11 +65,13 @@ export class Trace {
     states: [] as State[],
     errors: [] as number[],
   };
-  private readonly acceptable = new Map<number, string[]>();
+  private readonly alternatives = new Map<number, Alternatives>();
   private readonly stretches = new Map<number, Stretch>();
   private readonly spots = new Map<string, ErrorSpot>();
   private stepsTrailed = 0;
   private truth: Truth | undefined;
+  /** The steps of a batch share a picture, and to draw it again the past would have to start over. */
+  private drawn: { steps: number; frame: Frame } | undefined;
 
   constructor(private readonly play: Play) {
     this.world = play.world;
@@ -111,8 +119,10 @@ export class Trace {
     const { rules, states, outcomes } = this.walk();
     const [rule, state, action] = [rules[step - 1], states[step - 1]!, this.play.actions[step - 1]!];
     if (rule === undefined) return undefined;
-    if (isError(rule) && !this.acceptable.has(step))
-      this.acceptable.set(step, wordsOf(this.world, this.cursorAt(step - 1).judge.acceptable()));
+    if (isError(rule) && !this.alternatives.has(step)) {
+      const { game, judge } = this.cursorAt(step - 1);
+      this.alternatives.set(step, alternativesOf(game, judge));
+    }
     const activated = outcomes[step]!.activated.length > 0;
     return {
       step,
@@ -120,7 +130,7 @@ export class Trace {
       state,
       error: isError(rule),
       reason: reasonFor(rule, state, { understood: action !== UNKNOWN_ACTION, activated }),
-      acceptable: this.acceptable.get(step) ?? [],
+      ...(this.alternatives.get(step) ?? { acceptable: [] }),
     };
   }
 
@@ -129,14 +139,30 @@ export class Trace {
     return this.cursorAt(steps).game.knowledge;
   }
 
-  /** What the agent knew after so many steps. */
+  /** What the agent knew after so many steps. If a step followed, also where its verdict's unexplored places are. */
   sceneAt(steps: number): Scene {
-    return sceneOf(this.cursorAt(steps).game);
+    const { game } = this.cursorAt(steps);
+    const explores = steps < this.length && countsToward(this.chargeAt(steps + 1), "exploration");
+    return explores && this.world.hasHeading
+      ? { ...sceneOf(game), unexplored: unexploredPoses(game.knowledge) }
+      : sceneOf(game);
   }
 
-  /** The picture that the agent was sent after so many steps, in a world that has them. */
+  /** What the agent faced after so many steps, in a world that has pictures. */
   pictureAt(steps: number): Frame | undefined {
-    return this.world.picture?.(this.cursorAt(steps).game);
+    if (!this.world.picture) return undefined;
+    if (this.drawn?.steps !== steps)
+      this.drawn = { steps, frame: this.world.picture(this.cursorAt(steps).game) };
+    return this.drawn.frame;
+  }
+
+  /** The last picture that the agent had been sent when it chose a step. Within a batch, it is sent none. */
+  pictureBefore(step: number): Picture | undefined {
+    const sentAt = this.play.sentAt?.get(step);
+    const frame = this.pictureAt(sentAt ?? Math.max(0, step - 1));
+    const note =
+      sentAt === undefined ? "" : `Steps ${sentAt + 1} to ${step} were chosen at once, on this picture.`;
+    return frame && { frame, note };
   }
 
   // What follows is in the map's coordinates, and tells more than was observed: never show it during play.

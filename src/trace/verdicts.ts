@@ -7,7 +7,7 @@ import type { Point } from "../worlds/map.js";
 import type { Pose } from "./scene.js";
 
 /** A verdict, as much as is shown of it. Only an error lists what was acceptable. */
-export type Step = Pick<Verdict, "step" | "action" | "state" | "error" | "reason" | "acceptable">;
+export type Step = Pick<Verdict, "step" | "action" | "state" | "error" | "reason" | "acceptable" | "way_out">;
 
 export const ERROR_KINDS = ["exploration", "exploitation"] as const;
 export type ErrorKind = (typeof ERROR_KINDS)[number];
@@ -29,6 +29,8 @@ export const VERDICT_COLOURS = {
   acceptable: "#009e73",
 };
 
+export const UNEXPLORED_COLOUR = "#56b4e9";
+
 export function countsToward(charge: Charge, kind: ErrorKind): boolean {
   return charge === kind || charge === "both";
 }
@@ -41,15 +43,29 @@ export interface Caption {
 }
 
 /** It keeps to ASCII, which is what the font of a GIF has. */
-export function captionOf({ step, action, state, error, reason, acceptable }: Step): Caption {
+export function captionOf(verdict: Step): Caption {
+  const { step, action, state, error, reason } = verdict;
   const move = `Step ${step}, ${action ?? "no direction"}`;
   if (!error) return { headline: `${move}: no error`, detail: reason };
   const charge = CHARGES[state];
-  const instead =
-    acceptable.length > 0 ? `Acceptable: ${listed(acceptable, "or")}.` : "No move was acceptable.";
   const kinds = ERROR_KINDS.filter((kind) => countsToward(charge, kind)).join(" and ");
-  return { headline: `${move}: ${kinds} error`, detail: `${reason} ${instead}`, charge };
+  return {
+    headline: `${move}: ${kinds} error`,
+    detail: `${reason} ${describeAlternatives(verdict)}`,
+    charge,
+  };
 }
+
+function describeAlternatives({ action, acceptable, way_out }: Step): string {
+  if (acceptable.length > 0) return `Acceptable: ${listed(acceptable, "or")}.`;
+  if (way_out?.length === 0) return "No move was acceptable: no known way led to a target.";
+  const why = "No move was acceptable: after so long a stall, every way to a target repeated old ground.";
+  const ways = way_out?.map((word) => (word === action ? `${word} (taken)` : word));
+  return ways ? `${why} Way out: ${listed(ways, "or")}.` : why;
+}
+
+/** What a key calls the signs that every painter has. */
+export const SIGN_WORDS = { wayOut: "way out", unexplored: "unexplored view" };
 
 /** A bearing is an index into this. */
 export const CLOCKWISE = ["up", "right", "down", "left"] as const;
@@ -67,21 +83,22 @@ export interface Arrow {
   from: Pose;
   action: string;
   bearing: number;
-  /** Whether it is the move that was made. */
-  wasMade: boolean;
+  kind: "made" | "acceptable" | "wayOut";
   /** None for a sound move. */
   colour: keyof typeof VERDICT_COLOURS | undefined;
 }
 
-/** What a step draws on the map: the acceptable moves, and over them the one that was made. */
-export function arrowsOf(world: World, { action, state, error, acceptable }: Step, from: Pose): Arrow[] {
-  const arrow = (word: string, colour: Arrow["colour"], wasMade = false): Arrow => ({
-    from,
-    action: word,
-    bearing: bearingOf(world, word, from),
-    wasMade,
-    colour,
-  });
-  const made = action === null ? [] : [arrow(action, error ? CHARGES[state] : undefined, true)];
-  return [...acceptable.map((word) => arrow(word, "acceptable")), ...made];
+/** What a step draws on the map: the acceptable moves or the way out, and over them the move that was made. */
+export function arrowsOf(
+  world: World,
+  { action, state, error, acceptable, way_out = [] }: Step,
+  from: Pose,
+): Arrow[] {
+  const arrows = (words: string[], kind: Arrow["kind"], colour: Arrow["colour"]): Arrow[] =>
+    words.map((word) => ({ from, action: word, bearing: bearingOf(world, word, from), kind, colour }));
+  return [
+    ...arrows(acceptable, "acceptable", "acceptable"),
+    ...arrows(way_out, "wayOut", "acceptable"),
+    ...arrows(action === null ? [] : [action], "made", error ? CHARGES[state] : undefined),
+  ];
 }

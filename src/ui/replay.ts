@@ -1,7 +1,7 @@
 // What the terminal, the GIF and the SVG show alike of an episode that is over.
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import { counted } from "../common/text.js";
+import { counted, printable } from "../common/text.js";
 import { thousands } from "../evaluate/format/wording.js";
 import { endingOf } from "../evaluate/group-endings.js";
 import type { Row } from "../evaluate/row.js";
@@ -18,6 +18,7 @@ import {
   ERROR_KINDS,
   type ErrorKind,
 } from "../trace/verdicts.js";
+import { partsOf, type Remark, remarkAt, SILENCE } from "../transcript/said.js";
 
 const ENDINGS = new Map([
   ["success", "Reached the goal"],
@@ -26,6 +27,7 @@ const ENDINGS = new Map([
   ["incomplete", "Unfinished"],
 ]);
 const LONGEST_NEEDS = 80;
+const LONGEST_LINE = 200;
 /** In milliseconds. Errors linger less when there are many, so that together they take about `allErrors`. */
 const PACE = {
   start: 1200,
@@ -68,6 +70,7 @@ export class Replay {
   constructor(
     readonly row: Row,
     readonly trace: Trace,
+    readonly remarks: readonly Remark[] = [],
   ) {
     this.title = `${row.agent} on ${row.map_id}`;
     this.end = trace.length + 1;
@@ -85,6 +88,14 @@ export class Replay {
       arrows: step ? arrowsOf(trace.world, step, scene) : [],
       caption: step ? captionOf(step) : moment === 0 ? start : captionOfEnd(this.row),
     };
+  }
+
+  /** The agent's words at a step, in at most `most` lines, of which each part gets its share. */
+  wordsAt(step: number, most: number, wrap: (text: string) => string[]): string[] {
+    const parts = partsOf(remarkAt(this.remarks, step) ?? SILENCE);
+    return parts.flatMap(({ label, words }) =>
+      lastLines(label, words, Math.floor(most / parts.length), wrap),
+    );
   }
 
   /** The moments to show, from `first` to the end. Of too many it takes an even sample, with errors preferred. */
@@ -127,6 +138,16 @@ export class Replay {
     return moment > 0 && moment < this.end
       ? Math.floor(((moment - 1) * length) / this.trace.length)
       : undefined;
+  }
+}
+
+/** Long words keep their end, where the choice is made. */
+function lastLines(label: string, words: string, most: number, wrap: (text: string) => string[]): string[] {
+  const flat = printable(words.replace(/\s+/g, " "));
+  for (let kept = Math.min(flat.length, most * LONGEST_LINE); ; kept = Math.floor(kept * 0.9)) {
+    const end = kept < flat.length ? `...${flat.slice(flat.length - kept).replace(/^\S{0,20} /, "")}` : flat;
+    const lines = wrap(`${label}: ${end}`);
+    if (lines.length <= most || kept === 0) return lines;
   }
 }
 

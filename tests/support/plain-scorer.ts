@@ -28,8 +28,8 @@ function staleScore(segment) {
   return edges.length - cells.length + 1 + excess;
 }
 
-/** A verdict for each action played, and whether the goal was activated. */
-export function plainVerdicts(map, actions, budget = map.budget) {
+/** A verdict for each action played, and whether the goal was activated. If asked, also the moves toward a nearest target. */
+export function plainVerdicts(map, actions, budget = map.budget, findsNearest = false) {
   const isOpen = (cell) => {
     const [x, y] = cell.split(",").map(Number);
     return map.rows[map.rows.length - 1 - y]?.[x] === ".";
@@ -57,7 +57,7 @@ export function plainVerdicts(map, actions, budget = map.budget) {
   let here = map.start.join();
   let segment = [];
   standOn(here);
-  const verdicts = [];
+  const [verdicts, nearest] = [[], []];
   for (const action of actions) {
     if (active.has(map.goal) || verdicts.length >= budget) break;
     const frontier = [...visited].flatMap(neighbours).filter((cell) => isOpen(cell) && !visited.has(cell));
@@ -69,12 +69,21 @@ export function plainVerdicts(map, actions, budget = map.budget) {
     else if (ready.length === 0) state = "explore_only";
     else if (frontier.length === 0) state = "exploit_only";
 
+    const known = new Set([...visited, ...frontier]);
+    const toNearest = (from) =>
+      Math.min(...[...distances(from, known)].flatMap(([cell, far]) => (targets.has(cell) ? far : [])));
+    if (findsNearest)
+      nearest.push(
+        Object.keys(MOVES).filter(
+          (move) => known.has(neighbour(here, move)) && toNearest(neighbour(here, move)) < toNearest(here),
+        ),
+      );
+
     const staleBefore = staleScore(segment);
     const to = Object.hasOwn(MOVES, action) ? neighbour(here, action) : undefined;
     const valid = to !== undefined && isOpen(to);
     let [gain, progress] = [false, false];
     if (valid) {
-      const known = new Set([...visited, ...frontier]);
       const [before, after] = [distances(here, known), distances(to, known)];
       gain = [...targets].some((target) => after.get(target) < before.get(target));
       progress = standOn(to);
@@ -85,5 +94,5 @@ export function plainVerdicts(map, actions, budget = map.budget) {
     const error = !gain || (!progress && targets.size > 1 && stale > staleBefore);
     verdicts.push({ step: verdicts.length + 1, state, targets: targets.size, progress, gain, stale, error });
   }
-  return { verdicts, success: active.has(map.goal), visited };
+  return { verdicts, success: active.has(map.goal), visited, nearest };
 }

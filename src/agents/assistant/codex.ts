@@ -1,6 +1,7 @@
 import { objectIn } from "../../common/json.js";
 import type { Usage } from "../../log/records.js";
 import { SERVER_NAME } from "../../mcp/config/server-command.js";
+import { CODEX_REFUSAL, Turns } from "../../transcript/program-turns.js";
 import { asFlags, lacksLogin, prepareHome, userConfig, warnings } from "./codex-home.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
 import {
@@ -100,7 +101,7 @@ export const codex: Program = {
   },
 
   readError(line, summary) {
-    const tool = /unsupported (?:custom tool )?call: (\S+)/.exec(line)?.[1];
+    const tool = CODEX_REFUSAL.exec(line)?.[1];
     if (tool === undefined) return;
     summary.called(tool, line);
     summary.refused(line);
@@ -114,7 +115,28 @@ export const codex: Program = {
     );
     return [...bySum.values()].filter(Boolean).map(tokensOf);
   },
+
+  turnsOnFile(scratch) {
+    const turns = new Turns();
+    for (const { type, payload } of recordsUnder(scratch.path("home", "sessions")))
+      if (type === "response_item" && payload) readResponseItem(payload, turns);
+    return turns.all;
+  },
 };
+
+// What a tool or the user said is written only after the whole of the model's answer.
+function readResponseItem(item: Event, turns: Turns): void {
+  const textsOf = (parts: unknown): unknown[] =>
+    Array.isArray(parts) ? parts.map((part) => part?.text) : [];
+  if (item.type === "reasoning")
+    for (const text of [item.summary, item.content].flatMap(textsOf)) turns.think(text);
+  else if (item.role === "assistant") for (const text of textsOf(item.content)) turns.say(text);
+  else if (item.type === "function_call") turns.call(item.call_id, item.name, objectIn(item.arguments));
+  else if (item.role || /_output$/.test(item.type)) {
+    turns.answer(item.call_id, item.output);
+    turns.end();
+  }
+}
 
 async function bareCatalog(
   { scratch, ask }: LaunchOptions,

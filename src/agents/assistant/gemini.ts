@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
+import { Turns } from "../../transcript/program-turns.js";
 import type { ScratchFolder } from "../process/scratch-folder.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
 import { type Event, type Program, printModeArgs, recordsUnder } from "./program.js";
@@ -91,16 +92,39 @@ export const gemini: Program = {
   httpStatusOf: (exitStatus) => [401, 403, 429].find((status) => status % 256 === exitStatus % 256),
 
   tokensOnFile(scratch) {
-    // A message is written again each time that it changes.
-    const messages = recordsUnder(scratch.path("home", ".gemini", "tmp")).filter((record) => record.tokens);
-    return [...new Map(messages.map((message) => [message.id, message])).values()].map(
+    return messagesOnFile(scratch, ({ tokens: used }) => used).map(
       ({ model, tokens: { input, cached, output, thoughts } }) => ({
         ...tokens([input], [cached], [output, thoughts]),
         model: typeof model === "string" ? model : undefined,
       }),
     );
   },
+
+  turnsOnFile(scratch) {
+    const turns = new Turns();
+    for (const { content, thoughts, toolCalls } of messagesOnFile(scratch, ({ toolCalls: calls }) =>
+      Array.isArray(calls),
+    )) {
+      turns.say(content);
+      for (const thought of [thoughts ?? []].flat())
+        turns.think(
+          [thought?.subject && `**${thought.subject}**`, thought?.description].filter(Boolean).join(" "),
+        );
+      for (const call of toolCalls) {
+        turns.call(call?.id, call?.name, call?.args);
+        turns.answer(call?.id, call?.result?.[0]?.functionResponse?.response?.output);
+      }
+      turns.end();
+    }
+    return turns.all;
+  },
 };
+
+// A message is written again each time that it changes.
+function messagesOnFile(scratch: ScratchFolder, isWanted: (message: Event) => boolean): Event[] {
+  const messages = recordsUnder(scratch.path("home", ".gemini", "tmp")).filter(isWanted);
+  return [...new Map(messages.map((message) => [message.id, message])).values()];
+}
 
 function inHome(...parts: string[]): string {
   return resolve(join(process.env.GEMINI_CLI_HOME || homedir(), ...parts));

@@ -48,6 +48,8 @@ export const opencode: Program = {
     };
     const flags = [
       ["--format", "json", "--agent", SERVER_NAME, "--title", SERVER_NAME],
+      // It only prints the reasoning, and asks nothing more of the model.
+      ["--thinking"],
       // It tells of a failed request that it will try again only in its log.
       ["--print-logs", "--log-level", "ERROR"],
       model ? ["--model", model] : [],

@@ -68,6 +68,7 @@ export async function playEpisode(
     const shown = (names: Iterable<string>): string[] => [...names].map((text) => supervisor.shown(text));
     const [models, tools] = [shown(summary.models), shown(summary.foreignTools)];
     context.note({ program: name, version, models, nudges: conversation.nudges, other_tools: tools });
+    for (const turn of program.turnsOnFile?.(scratch) ?? []) supervisor.record(turn);
   }
 }
 

@@ -4,10 +4,14 @@ import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
 import { readJsonLines } from "../../common/json-lines.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
+import type { ProgramTurn } from "../../transcript/program-format.js";
+import type { Event } from "../../transcript/program-turns.js";
 import type { Limits } from "../agent.js";
 import type { Billing, Request } from "../price-table.js";
 import type { Exit, ScratchFolder, Stream } from "../process/scratch-folder.js";
 import type { OutputSummary } from "./output-summary.js";
+
+export type { Event };
 
 /** A busy machine can be slow to start the server, and an assistant that gives up on it plays with no tools. */
 export const SERVER_START_SECONDS = 120;
@@ -44,10 +48,6 @@ export function printModeArgs(flags: readonly string[]): Preparation["args"] {
   ];
 }
 
-/** A line of a program's event stream. Nothing in it is certain, so every field is read with care. */
-// biome-ignore lint/suspicious/noExplicitAny: four streams that change from version to version have no schema
-export type Event = Record<string, any>;
-
 /** All that forage knows of one assistant. Its name is its command. */
 export interface Program {
   npmPackage: string;
@@ -68,6 +68,8 @@ export interface Program {
   httpStatusOf?(exitStatus: number): number | undefined;
   /** For one that prints its tokens only at a clean end: each response's, from its own files. */
   tokensOnFile?(scratch: ScratchFolder): Request[];
+  /** For one whose events leave out its reasoning, or where a turn ends: the turns, from its own files. */
+  turnsOnFile?(scratch: ScratchFolder): ProgramTurn[];
 }
 
 /** A program under the flags of a run. */

@@ -8,7 +8,7 @@ import { logPath } from "../../log/location.js";
 import { InUseError } from "../../log/lock.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import { rulesFor } from "../../session/wording.js";
-import type { Output } from "../../transcript/program-format.js";
+import type { Output, ProgramTurn } from "../../transcript/program-format.js";
 import type { Limits } from "../agent.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
@@ -85,6 +85,10 @@ export class Supervisor {
     this.transcript!.append({ type: "exit", ...exit });
     this.calls.catchUp();
     return exit;
+  }
+
+  record(turn: ProgramTurn): void {
+    this.transcript!.append({ type: "turn", ...turn });
   }
 
   stop(ending: Ending): void {

@@ -1,5 +1,6 @@
 import { printable } from "../../common/text.js";
 import type { Verdict } from "../../metric/verdict.js";
+import { remarkAt, type Said, SILENCE } from "../../transcript/said.js";
 import type { Demand } from "../demands.js";
 import type { Row, ScoredEpisode } from "../row.js";
 
@@ -48,6 +49,7 @@ export async function formatResults(
 
 const VERDICT_COLUMNS =
   "step action state error rule reason acceptable way_out targets progress gain stale".split(" ");
+const SAID_COLUMNS = ["said.text", "said.reasoning"];
 
 async function flatLines(
   episodes: readonly ScoredEpisode[],
@@ -61,7 +63,11 @@ async function flatLines(
       return groupTable(by?.length ? splitGroups(groups, episodes, by).flat() : groups);
     },
     episodes: () => episodeTable(episodes.map(({ row }) => row)),
-    steps: () => stepTable(episodes, headOf, ({ play }) => play().verdicts(), VERDICT_COLUMNS),
+    steps: () =>
+      stepTable(episodes, headOf, verdictsOf, [
+        ...VERDICT_COLUMNS,
+        ...(episodes[0]?.remarks ? SAID_COLUMNS : []),
+      ]),
   };
   return inertPieces(writeTable(tables[rows!](), format, columns));
 }
@@ -88,7 +94,17 @@ function inert(text: string): string {
 type PrintedRow = Row & { verdicts?: Verdict[] };
 
 function* rowsOf(episodes: readonly ScoredEpisode[], steps: boolean): Generator<PrintedRow> {
-  for (const { row, play } of episodes) yield steps ? { ...row, verdicts: play().verdicts() } : row;
+  for (const episode of episodes)
+    yield steps ? { ...episode.row, verdicts: verdictsOf(episode) } : episode.row;
+}
+
+function verdictsOf(episode: ScoredEpisode): (Verdict & { said?: Said })[] {
+  const [verdicts, remarks] = [episode.play().verdicts(), episode.remarks?.()];
+  if (!remarks) return verdicts;
+  return verdicts.map((verdict) => {
+    const { text, reasoning } = remarkAt(remarks, verdict.step) ?? SILENCE;
+    return { ...verdict, said: { text, reasoning } };
+  });
 }
 
 export function* jsonLines(rows: Iterable<object>): Generator<string> {

@@ -2,6 +2,7 @@ import type { Episode } from "../../log/episode.js";
 import type { History } from "../../log/history.js";
 import { poolRates } from "../../metric/score.js";
 import { traceOf } from "../../trace/trace.js";
+import type { Step } from "../../trace/verdicts.js";
 import { encodePng } from "../../worlds/png.js";
 import type { ViewState } from "./state.js";
 
@@ -20,12 +21,17 @@ export function describeEpisode(
   const byHand = episode.playedByHand || header.player === "human";
   const showsMistakes = feedback === "step" || (feedback === "end" && (byHand || !episode.isOpen));
   const trace = traceOf(episode);
+  const shownAt = (at: number): Step => {
+    const mistake = trace.stepAt(at)!;
+    return episode.isOpen ? { ...mistake, way_out: undefined } : mistake;
+  };
   const mistakes = showsMistakes
-    ? { count: trace.errors.length, latest: trace.errors.slice(-MAX_MISTAKES).map((at) => trace.stepAt(at)!) }
+    ? { count: trace.errors.length, latest: trace.errors.slice(-MAX_MISTAKES).map(shownAt) }
     : undefined;
-  const replayed = showsMistakes && step && trace.isErrorAt(step) ? trace.stepAt(step) : undefined;
+  const replayed = showsMistakes && step && trace.isErrorAt(step) ? shownAt(step) : undefined;
   const steps = replayed ? replayed.step - 1 : trace.length;
-  const picture = trace.pictureAt(steps);
+  const picture = trace.pictureBefore(steps + 1)?.frame;
+  const scene = trace.sceneAt(steps);
   return {
     session: header.session,
     world,
@@ -36,7 +42,7 @@ export function describeEpisode(
     status: episode.status,
     byHand,
     latest: trace.latest,
-    scene: trace.sceneAt(steps),
+    scene: episode.isOpen ? { ...scene, unexplored: undefined } : scene,
     picture: picture && encodePng(picture).toString("base64"),
     mistakes,
     replayed,

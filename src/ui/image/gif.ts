@@ -20,6 +20,8 @@ const KEEP_FRAME = 1;
 const MARGIN = 20;
 const TOP = 52;
 const LINE = 22;
+const CAPTION_LINES = 4;
+const WORD_LINES = 4;
 const CELL = { least: 20, most: 56 };
 /** For a world without pictures. */
 const PLAIN = { room: 416, width: 980 };
@@ -97,10 +99,11 @@ function layOut(replay: Replay): Layout {
 function drawFrame(replay: Replay, at: number, layout: Layout): Bitmap {
   const { width, camera, mostCells, cell, tasks, foot, slices } = layout;
   const room = width - 2 * MARGIN;
-  const timelineTop = foot + 3 * LINE + 14;
+  const wordsTop = foot + CAPTION_LINES * LINE + 6;
+  const timelineTop = wordsTop + (replay.remarks.length > 0 ? WORD_LINES * LINE : 0) + 8;
   const keyTop = timelineTop + TIMELINE_HEIGHT + 10;
   const pen = new Bitmap(width, keyTop + 2 * KEY_LINE + 12);
-  const moment = replay.momentAt(at);
+  const [picture, moment] = [replay.trace.pictureBefore(at), replay.momentAt(at)];
   const {
     scene,
     caption: { headline, detail, charge },
@@ -110,8 +113,10 @@ function drawFrame(replay: Replay, at: number, layout: Layout): Bitmap {
   const part = describeArea(scene, area);
   pen.text([MARGIN, 26], replay.title, { colour: "ink", room: part ? room - 200 : room });
   pen.text([width - MARGIN - 180, 26], part, { colour: "faint", size: 7 });
-  const picture = replay.trace.pictureAt(moment.steps);
-  if (picture) pen.paste([MARGIN, TOP], picture);
+  if (picture) {
+    pen.paste([MARGIN, TOP], picture.frame);
+    pen.text([MARGIN, TOP - 8], picture.note, { colour: "faint", size: 7 });
+  }
 
   const map = new MapPainter(pen, replay, moment, { area, corner: layout.map, cell });
   map.drawScene();
@@ -120,7 +125,7 @@ function drawFrame(replay: Replay, at: number, layout: Layout): Bitmap {
   map.drawStep();
   drawTaskList(pen, tasks.corner, { ...tasks, stateWidth: 88 }, scene);
 
-  pen.box([MARGIN, foot], 6, 3 * LINE, charge ?? "rule");
+  pen.box([MARGIN, foot], 6, CAPTION_LINES * LINE, charge ?? "rule");
   // The pink of "both" is too pale for letters.
   pen.text([MARGIN + 16, foot + LINE / 2], headline, {
     colour: charge && charge !== "both" ? charge : "ink",
@@ -129,6 +134,10 @@ function drawFrame(replay: Replay, at: number, layout: Layout): Bitmap {
   const colour = charge || at % replay.end === 0 ? "ink" : "faint";
   for (const [index, line] of wrapLetters(detail, room - 16).entries())
     pen.text([MARGIN + 16, foot + (index + 1.5) * LINE], line, { colour });
+  for (const [index, line] of replay
+    .wordsAt(at, WORD_LINES, (text) => wrapLetters(text, room - 16))
+    .entries())
+    pen.text([MARGIN + 16, wordsTop + (index + 0.5) * LINE], line, { colour: "faint", room: room - 16 });
   drawTimeline(pen, [MARGIN, timelineTop], room, slices, replay.sliceAt(slices, at));
   drawKey(pen, [MARGIN, keyTop], replay.trace.world);
   return pen;

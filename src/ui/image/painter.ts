@@ -9,7 +9,7 @@ import {
   tasksOnMap,
 } from "../../trace/scene.js";
 import type { ErrorSpot } from "../../trace/trace.js";
-import { type Arrow, bearingOf, cellBeside, ERROR_KINDS } from "../../trace/verdicts.js";
+import { type Arrow, bearingOf, cellBeside, ERROR_KINDS, SIGN_WORDS } from "../../trace/verdicts.js";
 import type { World } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
 import { listTasks, type Moment, type Replay, type Slice } from "../replay.js";
@@ -47,6 +47,15 @@ export class MapPainter {
       const corner: Point = [Math.min(x1, x2) - width / 2, Math.min(y1, y2) - width / 2];
       pen.box(corner, Math.abs(x1 - x2) + width, Math.abs(y1 - y2) + width, "path");
     }
+    for (const { position, heading } of scene.unexplored ?? []) {
+      if (holds(place.area, position))
+        drawWedge(
+          pen,
+          offset(this.centreOf(position), heading, place.cell * 0.36),
+          heading,
+          place.cell * 0.12,
+        );
+    }
     const start = this.replay.trace.poseAt(0).position;
     if (holds(place.area, start)) drawStart(pen, this.centreOf(start), place.cell * 0.2);
     for (const task of tasksOnMap(scene).values()) {
@@ -72,14 +81,10 @@ export class MapPainter {
 
   drawArrows(arrows: Arrow[], { tail, length } = ARROWS.past): void {
     const { cell } = this.place;
-    for (const { from, bearing, colour = "ink" } of arrows)
-      drawArrow(
-        this.pen,
-        offset(this.centreOf(from.position), bearing, cell * tail),
-        bearing,
-        cell * length,
-        colour,
-      );
+    for (const { from, bearing, kind, colour = "ink" } of arrows) {
+      const start = offset(this.centreOf(from.position), bearing, cell * tail);
+      drawArrow(this.pen, start, bearing, cell * length, colour, kind === "wayOut");
+    }
   }
 
   /** Where to mark an error: to the right of its move, so that the way there and the way back differ. */
@@ -199,13 +204,16 @@ export function drawKey(pen: Pen, [left, top]: Point, { hasHeading }: World): vo
       swatch("exploitation error", "exploitation"),
       swatch("both", "both"),
       ["acceptable move", ([x, y]) => drawArrow(pen, [x - 9, y], 1, 18, "acceptable")],
+      [SIGN_WORDS.wayOut, ([x, y]) => drawArrow(pen, [x - 7, y], 1, 13, "acceptable", true)],
     ],
     [
       ["agent", (centre) => drawAgent(pen, centre, 6, hasHeading ? 0 : undefined)],
       ["start", (centre) => drawStart(pen, centre, 7)],
       ["path", ([x, y]) => pen.box([x - 8, y - 2], 16, 4, "path")],
       swatch("wall", "wall"),
-      ...(hasHeading ? [] : [swatch("not yet visited", "frontier", "faint")]),
+      hasHeading
+        ? [SIGN_WORDS.unexplored, ([x, y]) => drawWedge(pen, [x, y + 3], 0, 7)]
+        : swatch("not yet visited", "frontier", "faint"),
       swatch("unseen", "unseenFloor"),
     ],
   ];
@@ -263,8 +271,23 @@ function drawAgent(pen: Pen, centre: Point, radius: number, heading?: number): v
   draw(radius, "ink");
 }
 
-/** An arrow with a pale edge, which shows it on a wall too. */
-function drawArrow(pen: Pen, tail: Point, bearing: number, length: number, colour: Colour): void {
+/** At the side of a cell, it points the way in which something new can be seen from there. */
+function drawWedge(pen: Pen, base: Point, bearing: number, size: number): void {
+  pen.polygon(
+    [offset(base, bearing, size), offset(base, bearing, 0, size), offset(base, bearing, 0, -size)],
+    "unexplored",
+  );
+}
+
+/** An arrow with a pale edge, which shows it on a wall too. A hollow one has room for another inside. */
+function drawArrow(
+  pen: Pen,
+  tail: Point,
+  bearing: number,
+  length: number,
+  colour: Colour,
+  isHollow = false,
+): void {
   const draw = (edge: number, fill: Colour): void => {
     const [shaft, head, neck] = [
       Math.max(1, length * 0.09) + edge,
@@ -286,8 +309,9 @@ function drawArrow(pen: Pen, tail: Point, bearing: number, length: number, colou
       fill,
     );
   };
+  if (isHollow) draw(1 + Math.max(1.5, length * 0.06), colour);
   draw(1, "floor");
-  draw(0, colour);
+  if (!isHollow) draw(0, colour);
 }
 
 function drawStart(pen: Pen, centre: Point, radius: number): void {

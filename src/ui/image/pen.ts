@@ -1,5 +1,5 @@
 import { TASK_STATES } from "../../trace/scene.js";
-import { VERDICT_COLOURS } from "../../trace/verdicts.js";
+import { UNEXPLORED_COLOUR, VERDICT_COLOURS } from "../../trace/verdicts.js";
 import type { Frame } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
 
@@ -20,6 +20,7 @@ export const COLOURS = {
   waiting: TASK_STATES.waiting.colour,
   active: TASK_STATES.active.colour,
   unseen: TASK_STATES.unseen.colour,
+  unexplored: UNEXPLORED_COLOUR,
   ...VERDICT_COLOURS,
 };
 export type Colour = keyof typeof COLOURS;

@@ -71,7 +71,7 @@ export class SvgPen implements Pen {
 
 /** Breaks text between words, into lines that fit a width at the usual size. */
 export function wrapType(text: string, room: number): string[] {
-  return wrapAnsi(text, Math.floor(room / (SIZE * PITCH))).split("\n");
+  return wrapAnsi(text, Math.floor(room / (SIZE * PITCH)), { hard: true }).split("\n");
 }
 
 function short(length: number): number {

@@ -17,6 +17,7 @@ import {
 import { SvgPen, wrapType } from "./svg-pen.js";
 
 const MOST_LISTED = 50;
+const WORD_LINES = { step: 16, listed: 6 };
 const LARGEST_WHOLE_MAP = 40;
 
 // In pixels.
@@ -24,6 +25,7 @@ const MARGIN = 20;
 const LINE = 19;
 const CELL = { least: 24, most: 72 };
 const MAP_ROOM = 560;
+const WORDS_INDENT = 10;
 const TASKS_WIDTH = 380;
 const LEAST_WIDTH = 720;
 
@@ -61,12 +63,14 @@ export function renderSvg(replay: Replay, at = replay.end): string {
   pen.text([MARGIN, 28], title, { colour: "ink", size: 16, bold: true, room });
   pen.text([MARGIN, 54], headline, { colour: "ink", bold: true, room });
   const part = describeArea(scene, area);
-  let top =
-    drawParagraph(pen, [MARGIN, 54 + LINE / 2], room, part ? `${detail} Shown: ${part}.` : detail) + 24;
-  const picture = trace.pictureAt(moment.steps);
+  let top = drawParagraph(pen, [MARGIN, 54 + LINE / 2], room, part ? `${detail} Shown: ${part}.` : detail);
+  top = drawWords(pen, [MARGIN, top], replay.wordsAt(at, WORD_LINES.step, wrapperFor(room))) + 24;
+  const picture = trace.pictureBefore(at);
   if (picture) {
-    pen.paste([MARGIN, top], picture);
-    top += picture.height + MARGIN;
+    pen.paste([MARGIN, top], picture.frame);
+    top += picture.frame.height;
+    if (picture.note) top = drawParagraph(pen, [MARGIN, top + 4], room, picture.note);
+    top += MARGIN;
   }
 
   const map = new MapPainter(pen, replay, moment, { area, corner: [MARGIN + 3, top + 3], cell });
@@ -88,7 +92,7 @@ export function renderSvg(replay: Replay, at = replay.end): string {
   drawTimeline(pen, [MARGIN, top], room, slices, replay.sliceAt(slices, at));
   top += TIMELINE_HEIGHT + 8;
   drawKey(pen, [MARGIN, top], trace.world);
-  top = drawErrorList(pen, top + 2 * KEY_LINE, room, listed);
+  top = drawErrorList(pen, replay, top + 2 * KEY_LINE, room, listed);
   if (errors.length > listed.length) {
     const note = `These are ${listed.length} of ${thousands(errors.length)} errors. "forage evaluate --steps" lists them all.`;
     top = drawParagraph(pen, [MARGIN, top + 10], room, note);
@@ -96,13 +100,18 @@ export function renderSvg(replay: Replay, at = replay.end): string {
   return pen.finish(width, Math.ceil(top + MARGIN - 4), `${title}. ${headline}. ${detail}`);
 }
 
-function drawErrorList(pen: SvgPen, from: number, room: number, listed: Numbered[]): number {
+function drawErrorList(pen: SvgPen, replay: Replay, from: number, room: number, listed: Numbered[]): number {
   let top = from;
   for (const entry of listed) {
     const { headline, detail } = captionOf(entry.error);
     drawBadge(pen, [MARGIN + 11, top + 20], 11, entry);
     pen.text([MARGIN + 32, top + 20], headline, { colour: "ink", bold: true });
     top = drawParagraph(pen, [MARGIN + 32, top + 20 + LINE / 2], room - 32, detail);
+    top = drawWords(
+      pen,
+      [MARGIN + 32, top],
+      replay.wordsAt(entry.error.step, WORD_LINES.listed, wrapperFor(room - 32)),
+    );
   }
   return top;
 }
@@ -118,6 +127,18 @@ function drawBadge(pen: SvgPen, centre: Point, radius: number, { number, error }
     bold: true,
     centred: true,
   });
+}
+
+function wrapperFor(room: number): (text: string) => string[] {
+  return (text) => wrapType(text, room - WORDS_INDENT);
+}
+
+/** The agent's words, behind a bar. Returns where they end. */
+function drawWords(pen: SvgPen, [left, top]: Point, lines: string[]): number {
+  if (lines.length > 0) pen.box([left, top + 2], 2, lines.length * LINE - 2, "path");
+  for (const [index, line] of lines.entries())
+    pen.text([left + WORDS_INDENT, top + (index + 0.5) * LINE], line, { colour: "ink" });
+  return top + lines.length * LINE;
 }
 
 /** Returns where it ends. */

@@ -88,5 +88,5 @@ export interface EpisodeEntry extends Tally, Measures {
 /** All that it takes to play each episode again, in the order of the entries. */
 export interface Recordings {
   maps: Pick<ForageMap, "rows" | "start" | "goal" | "tasks">[];
-  plays: { map: number; world: WorldName; actions: string }[];
+  plays: { map: number; world: WorldName; actions: string; sentAt?: [number, number][] }[];
 }

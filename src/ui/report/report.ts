@@ -41,6 +41,14 @@ ${canariesOf(episodes)
 ${packed("summary", summary)}
 ${packed("entries", entriesOf(episodes, { summary, diagnosed }))}
 ${packed("recordings", recordingsOf(episodes))}
+${
+  episodes[0]?.remarks
+    ? packed(
+        "words",
+        episodes.map(({ remarks }) => remarks!()),
+      )
+    : ""
+}
 <script>${script}</script>
 </body>
 </html>
@@ -71,8 +79,9 @@ function recordingsOf(episodes: readonly ScoredEpisode[]): Recordings {
     // The same map may have been shown with other task names.
     const key = JSON.stringify([row.map_hash, Object.keys(tasks)]);
     if (!numbers.has(key)) numbers.set(key, maps.push({ rows, start, goal, tasks }) - 1);
-    const { world, actions } = play();
-    return { map: numbers.get(key)!, world: world.name, actions: toLetters(world, actions) };
+    const { world, actions, sentAt } = play();
+    const batched = world.picture && sentAt && [...sentAt];
+    return { map: numbers.get(key)!, world: world.name, actions: toLetters(world, actions), sentAt: batched };
   });
   return { maps, plays };
 }

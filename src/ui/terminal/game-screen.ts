@@ -3,7 +3,7 @@ import type { Episode } from "../../log/episode.js";
 import { areaOf, Camera } from "../../trace/camera.js";
 import { describeTask, type Scene, tasksByUrgency } from "../../trace/scene.js";
 import { traceOf } from "../../trace/trace.js";
-import { arrowsOf, captionOf, type Step } from "../../trace/verdicts.js";
+import { arrowsOf, captionOf, SIGN_WORDS, type Step } from "../../trace/verdicts.js";
 import type { Point } from "../../worlds/map.js";
 import { describeEnding, describeOutcome, describeScore, HOW_TO_PLAY } from "../playing.js";
 import { cutTo } from "../replay.js";
@@ -13,7 +13,7 @@ import { drawFrame, drawMap, type Paint, painter, taskCell, wrap } from "./paint
 
 const CELL_WIDTH = 2;
 const SMALLEST: Point = [40, 14];
-const NEWS_LINES = 3;
+const NEWS_LINES = 4;
 /** The heading, the news and the keys, with a gap above and below the map. */
 const OTHER_LINES = NEWS_LINES + 4;
 const LARGEST_MAP: Point = [36, 28];
@@ -116,7 +116,9 @@ function taskLines(scene: Scene, paint: Paint): string[] {
       `${paint(task.state, taskCell(task)[1].trimStart())} ${printable(task.name)} ${paint("dim", `(${printable(describeTask(task))})`)}`,
   );
   const legend = [
-    scene.heading === undefined ? "@ you   ? not yet visited" : "▲ you",
+    scene.heading === undefined
+      ? "@ you   ? not yet visited"
+      : `▲ you${scene.unexplored ? `   ? ${SIGN_WORDS.unexplored}` : ""}`,
     "* goal  ██ wall  ░░ fog",
   ];
   return [

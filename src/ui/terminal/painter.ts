@@ -1,5 +1,6 @@
 // The parts that the terminal's game and its replay are both made of.
 import wrapAnsi from "wrap-ansi";
+import { groupBy } from "../../common/group-by.js";
 import type { Area } from "../../trace/camera.js";
 import {
   type Ground,
@@ -9,7 +10,7 @@ import {
   type TaskState,
   tasksOnMap,
 } from "../../trace/scene.js";
-import { cellBeside, VERDICT_COLOURS } from "../../trace/verdicts.js";
+import { type Arrow, cellBeside, VERDICT_COLOURS } from "../../trace/verdicts.js";
 import type { Frame } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
 import type { Layers } from "../replay.js";
@@ -48,7 +49,11 @@ const GROUNDS: Record<Ground, Cell> = {
 const TASK_SIGNS: Record<TaskState, string> = { unseen: "░", waiting: " ", ready: "!", active: "✓" };
 /** By a bit for each bearing on which the path leaves a cell. */
 const JOINTS = " ╵╶└╷│┌├╴┘─┴┐┤┬┼";
-export const ARROWS = "↑→↓←";
+const ARROWS = { acceptable: "↑→↓←", wayOut: "⇑⇒⇓⇐", made: "××××" };
+
+export function arrowSign({ kind, bearing }: Arrow): string {
+  return ARROWS[kind][bearing]!;
+}
 
 /** `depth` is in bits of colour, and 1 for none. */
 export function painter(depth: number): Paint {
@@ -97,6 +102,7 @@ function signsOf({ scene, arrows, path = [], errors = [] }: Layers, cellWidth: n
     join(ends[0], ends[1]);
     join(ends[1], ends[0]);
   }
+  for (const { position } of scene.unexplored ?? []) signs.set(String(position), GROUNDS.frontier);
   for (const { from, charge } of errors) signs.set(String(from.position), [charge, " • "]);
   const tasks = tasksOnMap(scene);
   for (const [cell, task] of tasks) signs.set(cell, taskCell(task));
@@ -104,11 +110,15 @@ function signsOf({ scene, arrows, path = [], errors = [] }: Layers, cellWidth: n
     const mark = tasks.get(String(point))?.mark;
     signs.set(String(point), [
       style,
-      mark && mark.length < cellWidth ? mark.padStart(2) + sign : ` ${sign} `,
+      mark && mark.length < cellWidth ? mark.padStart(2) + sign : ` ${sign}`.padEnd(3),
     ]);
   };
-  for (const { from, bearing, colour, wasMade } of arrows)
-    if (colour) put(cellBeside(from.position, bearing), colour, wasMade ? "×" : ARROWS[bearing]!);
+  // The way out may be the very move that was made.
+  const coloured = arrows.filter(({ colour }) => colour);
+  for (const alike of groupBy(coloured, ({ bearing }) => bearing)) {
+    const { from, bearing, colour } = alike.at(-1)!;
+    put(cellBeside(from.position, bearing), colour, alike.map(arrowSign).join(""));
+  }
   put(scene.position, "agent", scene.heading === undefined ? "@" : "▲►▼◄"[scene.heading]!);
   return signs;
 }

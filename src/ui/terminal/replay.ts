@@ -1,8 +1,9 @@
 import { printable } from "../../common/text.js";
 import { paragraph } from "../../evaluate/format/columns.js";
+import { wordsUnderSteps } from "../../evaluate/format/said-text.js";
 import { type Area, areaOf, areaSeen, Camera } from "../../trace/camera.js";
 import { type Scene, TASK_STATES } from "../../trace/scene.js";
-import { arrowsOf, captionOf, ERROR_KINDS } from "../../trace/verdicts.js";
+import { arrowsOf, captionOf, ERROR_KINDS, SIGN_WORDS } from "../../trace/verdicts.js";
 import type { Point } from "../../worlds/map.js";
 import {
   type Beat,
@@ -14,7 +15,7 @@ import {
   type Slice,
 } from "../replay.js";
 import type { Display } from "./full-screen.js";
-import { ARROWS, drawMap, type Paint, painter, taskCell, wrap } from "./painter.js";
+import { arrowSign, drawMap, type Paint, painter, taskCell, wrap } from "./painter.js";
 
 const CELL_WIDTH = 3;
 const LANE_LABEL_WIDTH = 13;
@@ -22,8 +23,10 @@ const STILL = { columns: 80, largestWholeMap: 26 };
 const MOST_BEATS = 1000;
 const SMALLEST: Point = [40, 16];
 const TASKS_WIDTH = 22;
-/** The title, the map's two edges, the timeline's three, the caption's three, the key and the keys. */
-const OTHER_LINES = 11;
+/** The title, the map's two edges, the timeline's three, the headline, the key's two and the keys. */
+const OTHER_LINES = 10;
+const DETAIL_LINES = 3;
+const WORD_LINES = { few: 2, many: 6, manyFrom: 32 };
 const KEYS = "space: play, pause  ← →: step  n, p: next, previous error  home, end  q: quit";
 
 /** A replay on a terminal. It plays to its end and stops, unless a key takes it over. */
@@ -79,14 +82,19 @@ export class ReplayScreen {
     const moment = replay.momentAt(this.moment);
     const { scene, caption } = moment;
     const paint = painter(depth);
-    const room: Point = [Math.floor((columns - TASKS_WIDTH - 4) / CELL_WIDTH), rows - OTHER_LINES];
+    const wordLines =
+      replay.remarks.length === 0 ? 0 : rows < WORD_LINES.manyFrom ? WORD_LINES.few : WORD_LINES.many;
+    const words = replay.wordsAt(this.moment, wordLines, (text) => wrap(text, columns - 2));
+    const room: Point = [
+      Math.floor((columns - TASKS_WIDTH - 4) / CELL_WIDTH),
+      rows - OTHER_LINES - DETAIL_LINES - wordLines,
+    ];
     const area = this.camera.crop(areaOf(scene, 1), scene.position, room);
     const mapWidth = area.columns * CELL_WIDTH + 2;
     const map = framedMap(moment, area, paint);
     const tasks = taskLines(scene, [columns - mapWidth - 2, room[1] + 2], paint);
     if (this.timeline?.columns !== columns)
       this.timeline = { columns, slices: replay.slices(columns - LANE_LABEL_WIDTH) };
-    const [first = "", ...more] = wrap(caption.detail, columns);
     return [
       paint("bold", cutTo(printable(`${replay.title}  ${describeArea(scene, area)}`), columns)),
       ...Array.from(
@@ -95,9 +103,9 @@ export class ReplayScreen {
       ),
       ...timelineLines(replay, this.moment, this.timeline.slices, paint),
       paint(caption.charge ?? "bold", cutTo(printable(caption.headline), columns)),
-      first,
-      cutTo(more.join(" "), columns),
-      ...[keyOf(scene), KEYS].map((line) => paint("dim", cutTo(line, columns))),
+      ...inLines(caption.detail, [columns, DETAIL_LINES]),
+      ...Array.from({ length: wordLines }, (_, row) => (words[row] ? `│ ${words[row]}` : "")),
+      ...[...keyOf(scene), KEYS].map((line) => paint("dim", cutTo(line, columns))),
     ];
   }
 }
@@ -111,13 +119,14 @@ export function stillText(replay: Replay, at: number, paint: Paint): string {
     paint("bold", printable(`${replay.title} (episode ${replay.row.id})`)),
     describeArea(scene, area),
     ...framedMap(moment, area, paint),
-    paint("dim", keyOf(scene)),
+    ...keyOf(scene).map((line) => paint("dim", line)),
     "",
     ...taskLines(scene, [Infinity, Infinity], paint),
     "",
     ...timelineLines(replay, at, replay.slices(STILL.columns - LANE_LABEL_WIDTH), paint),
     paint(caption.charge ?? "bold", printable(caption.headline)),
     ...paragraph(caption.detail),
+    ...wordsUnderSteps(replay.remarks, 0)(at),
   ];
   return `${lines.join("\n")}\n`;
 }
@@ -127,14 +136,16 @@ export function* transcriptOf(replay: Replay, at: number, paint: Paint): Generat
   const { trace } = replay;
   const last = Math.min(at, trace.length);
   yield stillText(replay, at, paint) + (last > 0 ? "\n" : "");
+  const wordsUnder = wordsUnderSteps(replay.remarks, 13);
   for (let number = 1; number <= last; number++) {
     const [step, from] = [trace.stepAt(number)!, trace.poseAt(number - 1)];
     const { headline, detail, charge } = captionOf(step);
-    const arrows = arrowsOf(trace.world, step, from).map(({ bearing, wasMade }) =>
-      wasMade ? "" : ` ${ARROWS[bearing]}`,
+    const arrows = arrowsOf(trace.world, step, from).map((arrow) =>
+      arrow.kind === "made" ? "" : ` ${arrowSign(arrow)}`,
     );
     const place = `(${from.position.join(", ")})`.padEnd(10);
     yield `${paint(charge, `${charge ? "×" : " "} ${place} ${headline}. ${detail}${arrows.join("")}`)}\n`;
+    for (const line of wordsUnder(number)) yield `${line}\n`;
   }
 }
 
@@ -161,7 +172,15 @@ function timelineLines(replay: Replay, at: number, slices: readonly Slice[], pai
   return [...lanes, current === undefined ? "" : `${" ".repeat(LANE_LABEL_WIDTH + current)}^`];
 }
 
-function keyOf({ heading }: Scene): string {
-  const agent = heading === undefined ? "@ agent  ? unvisited" : "▲ agent";
-  return `${agent}  █ wall  ░▒ unseen  • past error  × error  → acceptable`;
+/** Text in just so many lines. */
+function inLines(text: string, [columns, count]: Point): string[] {
+  const lines = wrap(text, columns);
+  return Array.from({ length: count }, (_, row) =>
+    row < count - 1 ? (lines[row] ?? "") : cutTo(lines.slice(row).join(" "), columns),
+  );
+}
+
+function keyOf({ heading }: Scene): string[] {
+  const agent = heading === undefined ? "@ agent  ? unvisited" : `▲ agent  ? ${SIGN_WORDS.unexplored}`;
+  return [`${agent}  █ wall  ░▒ unseen`, `• past error  × error  → acceptable  ⇒ ${SIGN_WORDS.wayOut}`];
 }

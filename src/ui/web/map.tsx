@@ -21,6 +21,7 @@ import {
   countsToward,
   ERROR_KINDS,
   type ErrorKind,
+  UNEXPLORED_COLOUR,
   VERDICT_COLOURS,
 } from "../../trace/verdicts.js";
 import type { Point } from "../../worlds/map.js";
@@ -34,6 +35,13 @@ const STRAIGHT = "M-.07-.24V-.5H-.22L0-.84 .22-.5H.07V-.24Z";
 const TURN = "M.16-.04V-.14Q.16-.43 .45-.43H.54V-.57L.86-.36 .54-.15V-.29H.45Q.3-.29 .3-.14V-.04Z";
 const STRUCK =
   "M-.05-.2V-.36H.05V-.2ZM0-.5l.13 .13 .09-.09-.13-.13 .13-.13-.09-.09-.13 .13-.13-.13-.09 .09 .13 .13-.13 .13 .09 .09Z";
+/** By heading, from the middle of a cell: a wedge at that side of it. */
+const WEDGES = [
+  "m-.13-.35l.13-.13 .13 .13z",
+  "m.35-.13l.13 .13-.13 .13z",
+  "m-.13 .35l.13 .13 .13-.13z",
+  "m-.35-.13l-.13 .13 .13 .13z",
+];
 /** Each has its own shape and its own corner of a cell, so colour is never needed. */
 const ERROR_SHAPES: Record<ErrorKind, string> = {
   exploration: "m-.42-.3a.12 .12 0 1 0 .24 0a.12 .12 0 1 0-.24 0",
@@ -71,6 +79,9 @@ export function MapView({
     <svg class="map" viewBox={`${left - 0.5} ${-top - 0.5} ${columns} ${rows}`} {...attributes}>
       <Terrain scene={scene} area={drawn} />
       {underlay}
+      {scene.unexplored && (
+        <Unexplored poses={scene.unexplored.filter(({ position }) => holds(drawn, position))} />
+      )}
       <Agent {...scene} isOnTask={onTop.has(String(scene.position))} />
       {cells.map((tasks) => {
         const task = onTop.get(String(tasks[0]!.at))!;
@@ -89,7 +100,7 @@ export function MapView({
         />
       ))}
       {arrows.map((arrow) => (
-        <ArrowSign key={`${arrow.action} ${arrow.wasMade}`} {...arrow} />
+        <ArrowSign key={`${arrow.action} ${arrow.kind}`} {...arrow} />
       ))}
       {children}
     </svg>
@@ -184,23 +195,25 @@ export function ErrorSigns({ kind, cells }: { kind: ErrorKind; cells: Point[] })
   return <path class="error-sign" fill={VERDICT_COLOURS[kind]} d={[...shapes].join("")} />;
 }
 
-/** An arrow for an acceptable move, and a cross for a wrong one. A sound move needs none. */
-export function ArrowSign({
-  from: { position, heading },
-  action,
-  bearing,
-  wasMade,
-  colour,
-}: Arrow): VNode | null {
-  if (!colour) return null;
-  const isTurn = !wasMade && heading !== undefined && bearing !== heading;
+/** The ways in which something new can be seen. */
+export function Unexplored({ poses }: { poses: Required<Pose>[] }): VNode {
+  const wedges = poses.map(({ position: [x, y], heading }) => `M${x} ${-y}${WEDGES[heading]}`);
+  return <path class="unexplored" fill={UNEXPLORED_COLOUR} d={wedges.join("")} />;
+}
+
+const ARROW_CLASSES = { made: "taken", acceptable: "acceptable", wayOut: "way-out" };
+
+/** A cross for a wrong move, and an arrow for any other. That of a way out is hollow. */
+export function ArrowSign({ from: { position, heading }, action, bearing, kind, colour }: Arrow): VNode {
+  const isStruck = kind === "made" && colour !== undefined;
+  const isTurn = !isStruck && heading !== undefined && bearing !== heading;
   const mirror = isTurn && bearing !== (heading + 1) % 4 ? -1 : 1;
   return (
     <path
-      class={wasMade ? "taken" : "acceptable"}
-      fill={VERDICT_COLOURS[colour]}
+      class={colour ? ARROW_CLASSES[kind] : "sound"}
+      {...{ [kind === "wayOut" ? "stroke" : "fill"]: colour && VERDICT_COLOURS[colour] }}
       data-move={action}
-      d={wasMade ? STRUCK : isTurn ? TURN : STRAIGHT}
+      d={isStruck ? STRUCK : isTurn ? TURN : STRAIGHT}
       transform={`translate(${position[0]} ${-position[1]}) rotate(${(isTurn ? heading : bearing) * 90}) scale(${mirror} 1)`}
     />
   );

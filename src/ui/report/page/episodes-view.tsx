@@ -4,9 +4,11 @@ import { printable } from "../../../common/text.js";
 import { percent, thousands } from "../../../evaluate/format/wording.js";
 import { rate } from "../../../metric/score.js";
 import { ERROR_KINDS, type ErrorKind } from "../../../trace/verdicts.js";
+import { searchRemarks } from "../../../transcript/said.js";
 import type { EpisodeEntry } from "../data.js";
 import { EndingBadge, endingWords, GroupName, GroupPicker, Replicate } from "./labels.js";
 import { paged } from "./pager.js";
+import { WordsFound } from "./replay/words.js";
 import { adjust, indexSetting, linkTo, type Route } from "./route.js";
 import { useReport } from "./store.js";
 import { StraySettings } from "./stray-settings.js";
@@ -58,7 +60,7 @@ function byOrder({ read }: Order, rises: boolean): (a: EpisodeEntry, b: EpisodeE
 }
 
 export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
-  const { entries, groups } = useReport();
+  const { entries, groups, words } = useReport();
   const { search = "" } = settings;
   const endings = useMemo(() => [...new Set(entries.map(endingWords))].sort(), [entries]);
   const asked = {
@@ -73,11 +75,13 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
     return entries
       .filter((entry) => group === undefined || entry.group === group)
       .filter((entry) => outcome === undefined || endingWords(entry) === outcome)
-      .filter((entry) =>
-        `${entry.map_id} ${entry.id} ${groups[entry.group]!.label}`.toLowerCase().includes(wanted),
+      .filter(
+        (entry) =>
+          `${entry.map_id} ${entry.id} ${groups[entry.group]!.label}`.toLowerCase().includes(wanted) ||
+          searchRemarks(words.get(entry) ?? [], search).length > 0,
       )
       .sort(byOrder(ORDERS[sort], rises));
-  }, [entries, groups, group, outcome, search, sort, rises]);
+  }, [entries, groups, words, group, outcome, search, sort, rises]);
   const [shown, pager] = paged(found, "episodes", settings.page);
   const change = (changes: Route["settings"]): void => adjust("episodes", { ...changes, page: undefined });
 
@@ -106,7 +110,7 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
           <span>Search</span>
           <input
             type="search"
-            placeholder="Map, episode or agent"
+            placeholder={words.size > 0 ? "Map, episode, agent or its words" : "Map, episode or agent"}
             value={search}
             onInput={(event) => change({ search: event.currentTarget.value })}
           />
@@ -144,7 +148,7 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
         </thead>
         <tbody>
           {shown.map((entry) => (
-            <EpisodeRow key={entry.key} entry={entry} />
+            <EpisodeRow key={entry.key} entry={entry} search={search} />
           ))}
         </tbody>
       </table>
@@ -153,7 +157,7 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
   );
 }
 
-function EpisodeRow({ entry }: { entry: EpisodeEntry }): VNode {
+function EpisodeRow({ entry, search }: { entry: EpisodeEntry; search: string }): VNode {
   return (
     <tr>
       <th scope="row">
@@ -161,6 +165,7 @@ function EpisodeRow({ entry }: { entry: EpisodeEntry }): VNode {
           {printable(entry.map_id)}
         </a>{" "}
         <Replicate entry={entry} />
+        <WordsFound entry={entry} search={search} />
       </th>
       <td class="wide">
         <GroupName group={entry.group} />

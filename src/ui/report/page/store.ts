@@ -1,9 +1,12 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import type { Remark } from "../../../transcript/said.js";
 import type { EpisodeEntry, Recordings, Summary } from "../data.js";
 
 export interface Report extends Summary {
   entries: EpisodeEntry[];
+  /** Each entry's words. A report made without `--transcripts` has none. */
+  words: Map<EpisodeEntry, Remark[]>;
   /** They are most of the file, and are unpacked for the first replay. */
   recordings(): Promise<Recordings>;
 }
@@ -19,8 +22,10 @@ export async function loadReport(): Promise<Report> {
     unpack<Summary>("summary"),
     unpack<EpisodeEntry[]>("entries"),
   ]);
+  const remarks = document.getElementById("words") ? await unpack<Remark[][]>("words") : [];
+  const words = new Map(remarks.map((own, index) => [entries[index]!, own]));
   let recordings: Promise<Recordings> | undefined;
-  return { ...summary, entries, recordings: () => (recordings ??= unpack("recordings")) };
+  return { ...summary, entries, words, recordings: () => (recordings ??= unpack("recordings")) };
 }
 
 function unpack<Value>(id: string): Promise<Value> {

@@ -1,21 +1,25 @@
 import type { VNode } from "preact";
 import { TASK_STATES, type TaskState } from "../../../../trace/scene.js";
-import { type Arrow, ERROR_KINDS } from "../../../../trace/verdicts.js";
-import { Agent, ArrowSign, ErrorSigns, Icon, TaskSign } from "../../../web/map.js";
+import { type Arrow, ERROR_KINDS, SIGN_WORDS } from "../../../../trace/verdicts.js";
+import { Agent, ArrowSign, ErrorSigns, Icon, TaskSign, Unexplored } from "../../../web/map.js";
 
 type Sign = [words: string, picture: VNode];
 
 const cell = (ground: string): VNode => <path class={ground} d="M-.5-.5h1v1h-1z" />;
 const enlarged = (transform: string, sign: VNode): VNode => <g transform={transform}>{sign}</g>;
-const arrow = (colour: Arrow["colour"], wasMade: boolean): VNode =>
+const arrow = (kind: Arrow["kind"], colour: Arrow["colour"]): VNode =>
   enlarged(
     "scale(1.7) translate(-.54)",
-    <ArrowSign from={{ position: [0, 0] }} action="right" bearing={1} colour={colour} wasMade={wasMade} />,
+    <ArrowSign from={{ position: [0, 0] }} action="right" bearing={1} colour={colour} kind={kind} />,
   );
 
 const SIGNS: Sign[] = [
   ["visited or seen", cell("floor")],
   ["known, not yet visited", cell("frontier")],
+  [
+    `${SIGN_WORDS.unexplored}, in the voxel world`,
+    enlarged("scale(3) translate(0 .41)", <Unexplored poses={[{ position: [0, 0], heading: 0 }]} />),
+  ],
   ["known wall", cell("wall")],
   ["unseen", cell("unseenFloor")],
   ["the agent", <Agent key="agent" position={[0, 0]} isOnTask={false} />],
@@ -26,8 +30,10 @@ const SIGNS: Sign[] = [
       enlarged(`scale(2.4) translate(${side ? -0.3 : 0.3} .3)`, <ErrorSigns kind={kind} cells={[[0, 0]]} />),
     ],
   ),
-  ["acceptable move", arrow("acceptable", false)],
-  ["the move made, in the colour of its error", arrow("exploitation", true)],
+  ["acceptable move", arrow("acceptable", "acceptable")],
+  [`${SIGN_WORDS.wayOut} of a stall`, arrow("wayOut", "acceptable")],
+  ["the move made", arrow("made", undefined)],
+  ["an error made, in its colour", arrow("made", "exploitation")],
   ...Object.entries(TASK_STATES).map(
     ([state, { word }]): Sign => [
       `task ${word}`,

@@ -1,10 +1,10 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted, printable } from "../../../../common/text.js";
 import { areaOf, Camera } from "../../../../trace/camera.js";
 import type { Scene } from "../../../../trace/scene.js";
 import type { Trace } from "../../../../trace/trace.js";
-import { arrowsOf, captionOf } from "../../../../trace/verdicts.js";
+import { arrowsOf, captionOf, type Step } from "../../../../trace/verdicts.js";
 import type { Frame } from "../../../../worlds/game.js";
 import { describeOutcome } from "../../../playing.js";
 import { MapView, VerdictNote } from "../../../web/map.js";
@@ -16,6 +16,7 @@ import { useReport } from "../store.js";
 import type { Playback } from "./playback.js";
 import { TaskGraph } from "./task-graph.js";
 import { Timeline } from "./timeline.js";
+import { Words } from "./words.js";
 
 const TRAIL_STEPS = 24;
 const LARGEST_CELL = 52;
@@ -26,14 +27,23 @@ interface PanelProps {
   entry: EpisodeEntry;
   trace: Trace;
   playback: Playback;
+  /** What to look for in the agent's words at first. */
+  search: string | undefined;
 }
 
-/** One episode after the playback's step. */
-export function Panel({ entry, trace, playback }: PanelProps): VNode {
-  const { label } = useReport().groups[entry.group]!;
+/** One episode at the playback's step, which is drawn as `replay` draws it: on what the agent knew when it chose. */
+export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
+  const { groups, words } = useReport();
+  const { label } = groups[entry.group]!;
   const panel = useRef<HTMLElement>(null);
+  const [wantsResult, setWantsResult] = useState(false);
   const steps = Math.min(playback.step, trace.length);
-  const [step, scene, picture] = [trace.stepAt(steps), trace.hindsightAt(steps), trace.pictureAt(steps)];
+  // Beside a longer episode, this one comes to rest at its end.
+  const showsResult = wantsResult || playback.step > trace.length;
+  const known = showsResult ? steps : Math.max(0, steps - 1);
+  const picture = showsResult ? trace.pictureAt(steps) : trace.pictureBefore(steps)?.frame;
+  const pictureNote = showsResult ? "" : trace.pictureBefore(steps)?.note;
+  const [step, scene] = [trace.stepAt(steps), trace.hindsightAt(known)];
   const verdict = step ? captionOf(step) : { headline: "The start", detail: `The goal is ${scene.goal}.` };
   const end = steps === trace.length ? `The end: ${endingWords(entry)}.` : "";
   const detail = printable(
@@ -66,10 +76,19 @@ export function Panel({ entry, trace, playback }: PanelProps): VNode {
       <div aria-live={playback.isPlaying ? "off" : "polite"}>
         <VerdictNote {...caption} />
       </div>
+      {words.size > 0 && (
+        <Words remarks={words.get(entry)!} trace={trace} playback={playback} search={search} />
+      )}
       <div class="stage">
-        <TrueMap trace={trace} scene={scene} steps={steps} />
+        <TrueMap trace={trace} scene={scene} steps={known} step={step}>
+          <label class="note follow">
+            <input type="checkbox" checked={wantsResult} onChange={() => setWantsResult(!wantsResult)} /> Show
+            what the step led to
+          </label>
+        </TrueMap>
         <div class="beside">
           {picture && <FirstPerson picture={picture} />}
+          {picture && <p class="note picture-note">{pictureNote}</p>}
           <TaskGraph scene={scene} />
         </div>
       </div>
@@ -77,14 +96,22 @@ export function Panel({ entry, trace, playback }: PanelProps): VNode {
   );
 }
 
+interface TrueMapProps {
+  trace: Trace;
+  scene: Scene;
+  /** How many steps lie behind the scene. */
+  steps: number;
+  step: Step | undefined;
+  children: ComponentChildren;
+}
+
 /** The true map, with all that the agent had not seen dimmed. */
-function TrueMap({ trace, scene, steps }: { trace: Trace; scene: Scene; steps: number }): VNode {
+function TrueMap({ trace, scene, steps, step, children }: TrueMapProps): VNode {
   const whole = areaOf(scene);
   const side = Math.max(whole.columns, whole.rows) - 2;
   const [follows, setFollows] = useState(side > 2 * CLOSE_UP);
   const [camera] = useState(() => new Camera());
   const area = follows ? camera.crop(whole, scene.position, [CLOSE_UP, CLOSE_UP]) : whole;
-  const step = trace.stepAt(steps);
   const [startX, startY] = trace.poseAt(0).position;
   const trail = Array.from(
     { length: Math.min(steps, TRAIL_STEPS) + 1 },
@@ -99,7 +126,7 @@ function TrueMap({ trace, scene, steps }: { trace: Trace; scene: Scene; steps: n
         scene={scene}
         area={area}
         errors={trace.trailAt(steps).errors}
-        arrows={step ? arrowsOf(trace.world, step, trace.poseAt(steps - 1)) : []}
+        arrows={step ? arrowsOf(trace.world, step, trace.poseAt(step.step - 1)) : []}
         underlay={
           <>
             <circle class="start" cx={startX} cy={-startY} r="0.2" />
@@ -107,6 +134,7 @@ function TrueMap({ trace, scene, steps }: { trace: Trace; scene: Scene; steps: n
           </>
         }
       />
+      {children}
       {side > CLOSE_UP && (
         <label class="note follow">
           <input type="checkbox" checked={follows} onChange={() => setFollows(!follows)} /> Follow the agent

@@ -32,13 +32,14 @@ export function ReplayView({ settings }: Pick<Route, "settings">): VNode {
     () =>
       recordings &&
       shown.map((entry) => {
-        const { map, world: name, actions } = recordings.plays[report.entries.indexOf(entry)]!;
+        const { map, world: name, actions, sentAt } = recordings.plays[report.entries.indexOf(entry)]!;
         const [world, board] = [WORLDS[name], new Board(recordings.maps[map]!)];
         return new Trace({
           world,
           board,
           budget: entry.action_budget,
           actions: parseActions(world, actions),
+          sentAt: new Map(sentAt),
         });
       }),
     [report, recordings, shown],
@@ -70,8 +71,8 @@ function Replays({
   );
   const playback = usePlayback(traces, settings, stops);
   const { step, length } = playback;
-  const link = linkTo("replay", { episode: entry.key, beside: beside?.key, step, cause });
-  const hasStep = /^\d+$/.test(settings.step ?? "") && Number(settings.step) <= length;
+  const link = linkTo("replay", { episode: entry.key, beside: beside?.key, step, cause, words: settings.words });
+  const hasStep = /^\d+$/.test(settings.step ?? "") && Number(settings.step) <= length + 1;
   useEffect(() => {
     const from = location.hash;
     // The reader may have followed a link in the meantime.
@@ -109,7 +110,13 @@ function Replays({
       <Controls playback={playback} link={link} />
       <div class={beside ? "panels pair" : "panels"}>
         {shown.map((each, side) => (
-          <Panel key={`${side} ${each.key}`} entry={each} trace={traces[side]!} playback={playback} />
+          <Panel
+            key={`${side} ${each.key}`}
+            entry={each}
+            trace={traces[side]!}
+            playback={playback}
+            search={settings.words}
+          />
         ))}
       </div>
       <Key />
