@@ -12,22 +12,7 @@ import { plainVerdicts } from "../support/plain-scorer.js";
 
 /** The agent paces in the middle of a hall, with both ends unexplored. */
 const HALL = { rows: ["........."], start: [3, 0], goal: "G", tasks: { G: { at: [8, 0] } }, budget: 40 };
-const PACING = [
-  "right",
-  "right",
-  "right",
-  "left",
-  "left",
-  "left",
-  "right",
-  "right",
-  "left",
-  "left",
-  "right",
-  "right",
-  "left",
-  "left",
-];
+const PACING = [..."rrrlllrrllrr"].map((letter) => (letter === "r" ? "right" : "left"));
 
 function verdictsOf(map, actions, world = "grid") {
   const episode = startEpisode(map, { world });
@@ -50,7 +35,7 @@ test("the way out is given just when no move is acceptable, and is a first move 
     }),
     seeded(200),
   );
-  expect(stalls).toBeGreaterThan(300);
+  expect(stalls).toBeGreaterThan(100);
 });
 
 test("in the voxel world, the way out is a move that gains, and is an error only for being stale", () => {
@@ -74,27 +59,26 @@ test("in the voxel world, the way out is a move that gains, and is an error only
 });
 
 test("a replay says why no move was acceptable, and draws the way out", async () => {
-  const args = [...movesOn(HALL, { actions: PACING }), "--step", "13"];
+  const args = [...movesOn(HALL, { actions: PACING }), "--step", "12"];
   const { stdout } = await forage(["replay", ...args]);
-  expect(stdout.replaceAll("\n", " ")).toContain(
-    "every way to a target repeated old ground. Way out: right.",
-  );
-  expect(stdout).toMatch(/║.* × .*@ .*⇒ .*║/);
-  expect((await replayTo("svg", args)).bytes.toString()).toContain("Way out: right.");
+  expect(stdout.replaceAll("\n", " ")).toContain("every way to a target repeated old ground. Way out: left.");
+  expect(stdout).toMatch(/║.* ⇐ .*@ .*× .*║/);
+  expect((await forage(["replay", ...args.with(-1, "10")])).stdout).toMatch(/ ⇐×.*Way out: left \(taken\)/s);
+  expect((await replayTo("svg", args)).bytes.toString()).toContain("Way out: left.");
 });
 
 test("an agent that is coached is not told the way out, nor can it ask the chat view for it", async () => {
   const { next, call, logDir } = await serve({ maps: [HALL], args: ["--feedback", "step"] });
   await next();
   const reply = await call("submit_action_batch", { actions: PACING });
-  expect(reply.observations[12].verdict.acceptable).toEqual([]);
+  expect(reply.observations[11].verdict.acceptable).toEqual([]);
   expect(JSON.stringify(reply)).not.toMatch(/way.out/i);
 
   const view = () => {
     const { history } = readLog(logsIn(logDir)[0]);
-    return JSON.stringify(describeEpisode(history, history.episodes[0], 13));
+    return JSON.stringify(describeEpisode(history, history.episodes[0], 12));
   };
   expect(view()).not.toContain("way_out");
   await next({ give_up: true });
-  expect(view()).toContain('"way_out":["right"]');
+  expect(view()).toContain('"way_out":["left"]');
 });

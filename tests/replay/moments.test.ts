@@ -87,7 +87,7 @@ test("steps asked for in any order, even while the episode grows, have the refer
     for (const [index, action] of play.actions.entries()) {
       actions.push(action);
       for (const at of [index, picks[index % picks.length] % (index + 1)]) {
-        const { step, action: word, state, error, reason, acceptable } = verdicts[at];
+        const { step, action: word, state, error, reason, acceptable, way_out } = verdicts[at];
         expect(trace.stepAt(step)).toEqual({
           step,
           action: word,
@@ -95,6 +95,7 @@ test("steps asked for in any order, even while the episode grows, have the refer
           error,
           reason,
           acceptable: error ? acceptable : [],
+          way_out,
         });
       }
     }

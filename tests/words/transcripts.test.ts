@@ -128,8 +128,10 @@ describe("a model's transcript", () => {
   test.each(Object.keys(PROVIDERS))("from %s gives each step the words of its turn", async (provider) => {
     const { play, log } = await table({ provider, script });
     await play();
+    // OpenAI sends its reasoning encrypted.
+    const reasoning = provider === "openai" ? "" : "Why first.";
     const [first, ...rest] = ["First.", "", "Batch.", "Last.", "Last."].map((text) => ({ ...SILENCE, text }));
-    expect(read(log)).toMatchObject({ said: [{ ...first, reasoning: "Why first." }, ...rest], warnings: [] });
+    expect(read(log)).toMatchObject({ said: [{ ...first, reasoning }, ...rest], warnings: [] });
   });
 
   test("under the text protocol gives the answer, readable or not", async () => {
@@ -153,7 +155,12 @@ describe("a model's transcript", () => {
 
   test("that was rebuilt from the log puts no words in the model's mouth", async () => {
     const { play, log, transcriptPath } = await table({ flags: { protocol: "text" } });
-    await play({ maxCalls: "2" });
+    await play();
+    const records = fromJsonLines(readFileSync(log, "utf8"));
+    writeFileSync(
+      log,
+      toJsonLines(records.slice(0, records.indexOf(records.filter(({ steps }) => steps)[2]))),
+    );
     rmSync(transcriptPath);
     await play();
     expect(read(log).said.map(({ text }) => text !== "")).toEqual([false, false, true, true, true]);
