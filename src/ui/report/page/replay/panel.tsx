@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted, printable } from "../../../../common/text.js";
 import { areaOf, Camera } from "../../../../trace/camera.js";
@@ -36,16 +36,13 @@ export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
   const { groups, words } = useReport();
   const { label } = groups[entry.group]!;
   const panel = useRef<HTMLElement>(null);
-  const [wantsResult, setWantsResult] = useState(false);
   const steps = Math.min(playback.step, trace.length);
-  // Beside a longer episode, this one comes to rest at its end.
-  const showsResult = wantsResult || playback.step > trace.length;
-  const known = showsResult ? steps : Math.max(0, steps - 1);
-  const picture = showsResult ? trace.pictureAt(steps) : trace.pictureBefore(steps)?.frame;
-  const pictureNote = showsResult ? "" : trace.pictureBefore(steps)?.note;
+  const isOver = playback.step > trace.length;
+  const known = isOver ? steps : Math.max(0, steps - 1);
+  const picture = trace.pictureBefore(isOver ? steps + 1 : steps);
   const [step, scene] = [trace.stepAt(steps), trace.hindsightAt(known)];
   const verdict = step ? captionOf(step) : { headline: "The start", detail: `The goal is ${scene.goal}.` };
-  const end = steps === trace.length ? `The end: ${endingWords(entry)}.` : "";
+  const end = isOver ? `The end: ${endingWords(entry)}.` : "";
   const detail = printable(
     [verdict.detail, describeOutcome(trace.outcomeAt(steps))].filter(Boolean).join(" "),
   );
@@ -72,7 +69,12 @@ export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
         </div>
         <SaveButton name={`this step of ${label}`} sheet={sheet} />
       </header>
-      <Timeline trace={trace} step={playback.step} length={playback.length} onSeek={playback.seek} />
+      <Timeline
+        trace={trace}
+        step={Math.min(playback.step, playback.length)}
+        length={playback.length}
+        onSeek={playback.seek}
+      />
       <div aria-live={playback.isPlaying ? "off" : "polite"}>
         <VerdictNote {...caption} />
       </div>
@@ -80,15 +82,10 @@ export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
         <Words remarks={words.get(entry)!} trace={trace} playback={playback} search={search} />
       )}
       <div class="stage">
-        <TrueMap trace={trace} scene={scene} steps={known} step={step}>
-          <label class="note follow">
-            <input type="checkbox" checked={wantsResult} onChange={() => setWantsResult(!wantsResult)} /> Show
-            what the step led to
-          </label>
-        </TrueMap>
+        <TrueMap trace={trace} scene={scene} steps={known} step={isOver ? undefined : step} />
         <div class="beside">
-          {picture && <FirstPerson picture={picture} />}
-          {picture && <p class="note picture-note">{pictureNote}</p>}
+          {picture && <FirstPerson picture={picture.frame} />}
+          {picture && <p class="note picture-note">{picture.note}</p>}
           <TaskGraph scene={scene} />
         </div>
       </div>
@@ -101,12 +98,12 @@ interface TrueMapProps {
   scene: Scene;
   /** How many steps lie behind the scene. */
   steps: number;
+  /** The step that is made on it. */
   step: Step | undefined;
-  children: ComponentChildren;
 }
 
 /** The true map, with all that the agent had not seen dimmed. */
-function TrueMap({ trace, scene, steps, step, children }: TrueMapProps): VNode {
+function TrueMap({ trace, scene, steps, step }: TrueMapProps): VNode {
   const whole = areaOf(scene);
   const side = Math.max(whole.columns, whole.rows) - 2;
   const [follows, setFollows] = useState(side > 2 * CLOSE_UP);
@@ -126,7 +123,7 @@ function TrueMap({ trace, scene, steps, step, children }: TrueMapProps): VNode {
         scene={scene}
         area={area}
         errors={trace.trailAt(steps).errors}
-        arrows={step ? arrowsOf(trace.world, step, trace.poseAt(step.step - 1)) : []}
+        arrows={step ? arrowsOf(trace.world, step, scene) : []}
         underlay={
           <>
             <circle class="start" cx={startX} cy={-startY} r="0.2" />
@@ -134,7 +131,6 @@ function TrueMap({ trace, scene, steps, step, children }: TrueMapProps): VNode {
           </>
         }
       />
-      {children}
       {side > CLOSE_UP && (
         <label class="note follow">
           <input type="checkbox" checked={follows} onChange={() => setFollows(!follows)} /> Follow the agent

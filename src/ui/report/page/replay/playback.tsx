@@ -9,6 +9,7 @@ const SPEEDS = [2, 6, 20, 100];
 const FRAMES_A_SECOND = 20;
 
 export interface Playback {
+  /** A step is shown as it is made, so one more than `length` shows what the last led to. */
   step: number;
   length: number;
   isPlaying: boolean;
@@ -29,12 +30,13 @@ export function usePlayback(
   stops?: Set<number>,
 ): Playback {
   const length = Math.max(...traces.map((trace) => trace.length));
-  const [position, setPosition] = useState(() => wholeSetting(asked.step, length));
+  const end = length + 1;
+  const [position, setPosition] = useState(() => wholeSetting(asked.step, end));
   const [wantsToPlay, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(SPEEDS[1]!);
-  const step = Math.min(position, length);
-  const isPlaying = wantsToPlay && step < length;
-  useLayoutEffect(() => setPosition(wholeSetting(asked.step, length)), [asked, length]);
+  const step = Math.min(position, end);
+  const isPlaying = wantsToPlay && step < end;
+  useLayoutEffect(() => setPosition(wholeSetting(asked.step, end)), [asked, end]);
   useEffect(() => {
     if (!isPlaying) return;
     const stride = Math.ceil(speed / FRAMES_A_SECOND);
@@ -58,10 +60,10 @@ export function usePlayback(
     nextError: errorFrom(1),
     seek(to) {
       setPlaying(false);
-      if (to !== undefined) setPosition(Math.max(0, Math.min(to, length)));
+      if (to !== undefined) setPosition(Math.max(0, Math.min(to, end)));
     },
     toggle() {
-      if (step === length) setPosition(0);
+      if (step === end) setPosition(0);
       setPlaying(!isPlaying);
     },
   };
@@ -74,7 +76,7 @@ export function Controls({ playback, link }: { playback: Playback; link: string 
     ArrowLeft: () => seek(step - 1),
     ArrowRight: () => seek(step + 1),
     Home: () => seek(0),
-    End: () => seek(length),
+    End: () => seek(length + 1),
     p: () => seek(previousError),
     n: () => seek(nextError),
   });
@@ -91,13 +93,13 @@ export function Controls({ playback, link }: { playback: Playback; link: string 
           {isPlaying ? "Pause" : "Play"}
         </button>
         {jump("Previous step", "←", step > 0 ? step - 1 : undefined)}
-        {jump("Next step", "→", step < length ? step + 1 : undefined)}
+        {jump("Next step", "→", step <= length ? step + 1 : undefined)}
         {jump("Previous error", "« Error", previousError)}
         {jump("Next error", "Error »", nextError)}
       </div>
       <div class="buttons">
         <a class="step" href={link} title="A link to this step">
-          Step {thousands(step)} of {thousands(length)}
+          Step {thousands(Math.min(step, length))} of {thousands(length)}
         </a>
         <select
           aria-label="Speed"

@@ -71,7 +71,13 @@ function Replays({
   );
   const playback = usePlayback(traces, settings, stops);
   const { step, length } = playback;
-  const link = linkTo("replay", { episode: entry.key, beside: beside?.key, step, cause, words: settings.words });
+  const link = linkTo("replay", {
+    episode: entry.key,
+    beside: beside?.key,
+    step,
+    cause,
+    words: settings.words,
+  });
   const hasStep = /^\d+$/.test(settings.step ?? "") && Number(settings.step) <= length + 1;
   useEffect(() => {
     const from = location.hash;
@@ -94,7 +100,7 @@ function Replays({
           onPick={(rival) =>
             adjust("replay", {
               beside: rival?.key,
-              step: Math.min(step, Math.max(entry.steps, rival?.steps ?? 0)),
+              step: Math.min(step, Math.max(entry.steps, rival?.steps ?? 0) + 1),
             })
           }
         />

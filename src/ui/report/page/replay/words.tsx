@@ -56,11 +56,9 @@ export function Words({ remarks, trace, playback, search = "" }: WordsProps): VN
           placeholder="Search its words"
           value={wanted}
           onInput={(event) => setWanted(event.currentTarget.value)}
-          onKeyDown={(event) => {
-            // What is typed here must not drive the replay.
-            event.stopPropagation();
-            if (event.key === "Enter") playback.seek((event.shiftKey ? previous : next)?.first);
-          }}
+          onKeyDown={({ key, shiftKey }) =>
+            key === "Enter" && playback.seek((shiftKey ? previous : next)?.first)
+          }
         />
         {jump("Previous match", "‹", previous)}
         {jump("Next match", "›", next)}
