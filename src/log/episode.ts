@@ -34,6 +34,8 @@ export class Episode extends Playthrough {
   openedByHand = false;
   /** A runner's last word on it. A fault is forgotten once play goes on. */
   ending: LoggedEnding | undefined;
+  /** A runner may play on after a fault. A trainer moves on, and must not then be said to have given up. */
+  endsAtFault = false;
   readonly usage: Usage = {};
   /** What its usage records say that it cost. A noted price comes first: see `costOf`. */
   loggedCost: Cost | undefined;
@@ -52,7 +54,11 @@ export class Episode extends Playthrough {
 
   /** Whether it takes moves. */
   get isOpen(): boolean {
-    return this.status === "open" && (this.ending === undefined || this.ending.fault === true);
+    return this.status === "open" && (this.ending === undefined || (this.isSetApart && !this.endsAtFault));
+  }
+
+  get isSetApart(): boolean {
+    return this.ending?.fault === true;
   }
 
   /** Which try this is, if it went on in the same log after its worker was lost. */

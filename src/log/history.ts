@@ -8,7 +8,7 @@ import { WORLDS } from "../worlds/registry.js";
 import { type DealtMap, dealLoggedMap, Episode } from "./episode.js";
 import type { CallRecord, Facts, HeaderRecord, LogRecord, MapRecord, StepRecord } from "./records.js";
 
-/** Over the episodes that have ended. */
+/** Over the episodes that have ended, and were not set apart. */
 export type Totals = ErrorRates & { episodes: number; successes: number };
 
 /** A session's episodes, as its log tells them. Every fact in a record is checked by playing it again. */
@@ -49,6 +49,7 @@ export class History {
     const budget = budgetFor(dealt.map, this.world, this.header.condition.budget_factor);
     const episode = new Episode(this.handedOut + 1, dealt, this.world, budget);
     episode.openedByHand = by === "human";
+    episode.endsAtFault = this.header.condition.trainer === true;
     this.episodes.push(episode);
     if (!isPicked) this.handedOutInOrder += 1;
     this.opened = [...this.open, episode];
@@ -120,7 +121,9 @@ export class History {
 }
 
 export function totalsOf(episodes: readonly Episode[], earlier?: Totals): Totals {
-  const scores = episodes.filter(({ isOpen }) => !isOpen).map((episode) => episode.score());
+  const scores = episodes
+    .filter(({ isOpen, isSetApart }) => !isOpen && !isSetApart)
+    .map((episode) => episode.score());
   return {
     episodes: scores.length + (earlier?.episodes ?? 0),
     successes: scores.filter(({ success }) => success).length + (earlier?.successes ?? 0),

@@ -9,6 +9,7 @@ const ENDED_KEPT = 4;
 /** The history of a session without end. Of all but the last few episodes that ended, it keeps only totals. */
 export class RollingHistory extends History {
   private forgotten: Totals = { episodes: 0, successes: 0, ...poolRates([]) };
+  private forgottenCount = 0;
 
   constructor(
     header: HeaderRecord,
@@ -19,7 +20,7 @@ export class RollingHistory extends History {
   }
 
   override get handedOut(): number {
-    return this.forgotten.episodes + this.episodes.length;
+    return this.forgottenCount + this.episodes.length;
   }
 
   override episode(number: number): Episode | undefined {
@@ -35,6 +36,7 @@ export class RollingHistory extends History {
       .filter(({ isOpen, number }) => !isOpen && number !== this.kept)
       .slice(0, -ENDED_KEPT);
     this.forgotten = totalsOf(old, this.forgotten);
+    this.forgottenCount += old.length;
     for (const episode of old) this.episodes.splice(this.episodes.indexOf(episode), 1);
     return super.addEpisode(dealt, by, isPicked);
   }

@@ -64,7 +64,7 @@ export class TrainerSession extends Session {
     if (!map && !ending) super.topUp(count, giveUp);
     else if (ending && ending !== GAVE_UP) this.endOpen(ending);
     else if (ending || giveUp) this.giveUpOpen();
-    this.events.ended.unshift(...before.filter(({ isOpen }) => !isOpen));
+    this.events.ended.unshift(...before.filter(({ isOpen, isSetApart }) => !isOpen && !isSetApart));
     if (!map) return;
     const copies = Math.max(1, count - history.open.length);
     for (let copy = 0; copy < copies; copy++) this.handOut(map, true);

@@ -78,6 +78,30 @@ test("the harness can end an episode as a failure, or set it apart as a fault", 
   expect(await server.rows()).toMatchObject([{ failure: "timeout" }, { fault: "interrupted" }]);
 });
 
+test("an episode that is set apart is over: no later call, or restart, charges it to the agent", async () => {
+  const options = { maps: [CORRIDOR], args: ["--session", "s", "--feedback", "end"], logDir: scratchDir() };
+  const first = await trainer(options);
+  await open(first, "map-1");
+  for (let fault = 0; fault < 8; fault++) {
+    const next = await open(first, "map-1", {}, { "forage/end": "rate_limit" });
+    expect(bodyOf(next)).toMatchObject({
+      episodes: [{ episode: `s.${fault + 2}` }],
+      totals: { episodes: 0 },
+    });
+    expect(forageKeys(next)).toEqual(["forage/opened"]);
+  }
+  await first.raw(NEXT, {}, { "forage/end": "rate_limit" });
+  await first.client.close();
+
+  const second = await trainer(options);
+  expect(await second.refusal("move", { direction: "right", episode: "s.9" })).toMatch(/has ended/);
+  expect(forageKeys(await open(second, "map-1", { give_up: true }))).toEqual(["forage/opened"]);
+  expect((await second.rows()).map(({ fault }) => fault)).toEqual([
+    ...Array(9).fill("rate_limit"),
+    undefined,
+  ]);
+});
+
 test.each([
   [{ "forage/map": "nowhere" }, /no map "nowhere"/],
   [{ "forage/map": { task: "easy" } }, /Did you mean "tasks"/],
