@@ -11,7 +11,7 @@ from collections import Counter
 from typing import Any
 
 from mcp import Client, StdioServerParameters
-from mcp.types import TextContent
+from mcp.types import Implementation, TextContent
 
 STEPS = {"up": (0, 1), "down": (0, -1), "left": (-1, 0), "right": (1, 0)}
 
@@ -28,7 +28,9 @@ async def main() -> None:
     with open(os.environ["FORAGE_MCP_CONFIG"], encoding="utf-8") as file:
         server = json.load(file)["mcpServers"]["forage"]
 
-    async with Client(StdioServerParameters(**server)) as client:
+    # Outside a run, results go under the client's name, which the SDK leaves at "mcp".
+    name = Implementation(name="least-visited", version="1")
+    async with Client(StdioServerParameters(**server), client_info=name) as client:
         seen = (await call(client, "request_next_batch"))["episodes"][0]
         visits = Counter[tuple[int, int]]()
         while seen["status"] == "open":

@@ -48,7 +48,11 @@ async def play(model: str, max_turns: int) -> None:
         # These two are the agent's failures. Any other error ends the program, and is a fault.
         except ModelCallLimitExceededError:
             report(failure="turn_limit")
-        except ContextOverflowError:
+        except Exception as error:
+            # LangChain knows an overflow by its wording, and misses OpenAI's.
+            code = getattr(error, "code", None)
+            if not isinstance(error, ContextOverflowError) and code != "context_length_exceeded":
+                raise
             report(failure="context_overflow")
 
 

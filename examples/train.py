@@ -85,6 +85,9 @@ parser.add_argument("--log-dir", default="runs/train")
 args = parser.parse_args()
 
 levels = {"exploration": "low", "tasks": "easy"}
-with closing(ForageVectorEnv(ENVS, levels, exclude=["quick", "standard"], log_dir=args.log_dir)) as envs:
+envs = ForageVectorEnv(
+    ENVS, levels, exclude=["quick", "standard"], log_dir=args.log_dir, agent_name="reinforce"
+)
+with closing(envs):
     weights = train(envs, args.rounds)
 print(", ".join(f"{name} {weight:+.1f}" for name, weight in zip(FEATURES, weights, strict=True)))

@@ -9,6 +9,16 @@ OPEN, RIGHT, LEFT = (
     calling("request_next_batch"),
     *(calling("move", direction=way) for way in ["right", "left"]),
 )
+OVERFLOW = {
+    "status": 400,
+    "body": {
+        "error": {
+            "message": "Your input exceeds the context window of this model.",
+            "type": "invalid_request_error",
+            "code": "context_length_exceeded",
+        }
+    },
+}
 
 
 def play(script, *args, maps=1):
@@ -22,7 +32,7 @@ def play(script, *args, maps=1):
     ("script", "model"), [("openai_agents.py", "mock"), ("langchain_agent.py", "openai:mock")]
 )
 def test_a_framework_reports_its_tokens_and_its_limits(script, model, mock_model):
-    mock_model([OPEN, RIGHT, RIGHT, {"text": "Done."}, OPEN, *[LEFT] * 4, OPEN, {"fault": "overflow"}])
+    mock_model([OPEN, RIGHT, RIGHT, {"text": "Done."}, OPEN, *[LEFT] * 4, OPEN, OVERFLOW])
     rows = play(script, model, "--max-turns=5", maps=3)
     fields = ["success", "failure", "steps", "input_tokens", "cached_tokens", "output_tokens"]
     assert [[row.get(field) for field in fields] for row in rows] == [
@@ -46,5 +56,5 @@ def test_the_training_loop_s_return_rises_and_its_logs_can_be_read():
     output = run(sys.executable, EXAMPLES / "train.py", "--rounds=5")
     returns = [float(line.split()[1]) for line in output.splitlines()[1:-1]]
     assert returns[0] < 0 and returns[-1] > 0.4
-    assert "python" in run(*FORAGE, "diagnose", "runs/train")
+    assert "reinforce" in run(*FORAGE, "diagnose", "runs/train")
     run(*FORAGE, "report", "runs/train", "--out", "report.html")

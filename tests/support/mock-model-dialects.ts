@@ -23,7 +23,7 @@ const compatible = {
   read: (body, headers) => ({
     model: body.model,
     key: bearer(headers),
-    system: textOf(body.messages.find(isSystem).content),
+    system: textOf(body.messages.find(isSystem)?.content),
     tools: (body.tools ?? []).map((tool) => tool.function.name),
     messages: body.messages
       .filter((item) => !isSystem(item))
@@ -37,7 +37,8 @@ const compatible = {
         }),
       ),
   }),
-  write: ({ text, reasoning, calls, isCutOff }, usage) => ({
+  write: ({ model, text, reasoning, calls, isCutOff }, usage) => ({
+    model,
     choices: [
       {
         index: 0,
@@ -58,6 +59,7 @@ const compatible = {
       prompt_tokens: usage.input,
       prompt_tokens_details: { cached_tokens: usage.cached },
       completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
     },
   }),
 };
@@ -66,9 +68,9 @@ function responsesMessages(items) {
   const messages = [];
   for (const item of items.filter((item) => !isSystem(item))) {
     if (item.type === "function_call_output") {
-      messages.push(message("tool", { text: item.output, answers: item.call_id }));
+      messages.push(message("tool", { text: textOf(item.output), answers: item.call_id }));
     } else if (item.role === "user") {
-      const pictures = pick(item.content, (part) => base64Of(part.image_url));
+      const pictures = pick(partsOf(item.content), (part) => base64Of(part.image_url));
       messages.push(message("user", { text: textOf(item.content), pictures }));
     } else {
       if (messages.at(-1).role !== "assistant") messages.push(message("assistant"));
@@ -88,7 +90,7 @@ const openai = {
   read: (body, headers) => ({
     model: body.model,
     key: bearer(headers),
-    system: textOf(body.input.find(isSystem).content),
+    system: textOf(body.input.find(isSystem)?.content),
     tools: (body.tools ?? []).map(({ name }) => name),
     messages: responsesMessages(body.input),
   }),
@@ -115,6 +117,7 @@ const openai = {
       input_tokens: usage.input,
       input_tokens_details: { cached_tokens: usage.cached },
       output_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
     },
   }),
 };

@@ -18,7 +18,7 @@ export const moveCall = (direction) => ({ name: "move", args: { direction } });
  * may be left out, for the mock's own move, or hold:
  * - `text`, `calls` (`[{name, args}]`), `reasoning`, `isCutOff`: parts of the answer
  * - `status`, with `message` and `headers`: an error
- * - `body`: the whole answer, sent as it is under status 200
+ * - `body`: the whole answer, sent as it is under `status`, or 200
  * - `fault`: "cut" (the connection, half way), "hang", "overflow" or "bad_key"
  */
 export async function startMockModel({ delayMs = 0, script = [] } = {}) {
@@ -66,7 +66,7 @@ function respond(response, dialect, request, plan) {
   if (plan.fault === "cut") response.writeHead(200).write('{"id":', () => response.destroy());
   else if (plan.fault === "overflow") refuse(400, dialect.overflow);
   else if (plan.fault === "bad_key") refuse(dialect.badKey, `API key not valid: ${request.key}`);
-  else if (plan.body) send(200, plan.body);
+  else if (plan.body) send(plan.status ?? 200, plan.body);
   else if (plan.status) refuse(plan.status, plan.message ?? "Try again later.");
   else {
     const answer = plan.text === undefined && !plan.calls ? { ...plan, ...ownMove(request) } : plan;
