@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { CLI_PATH } from "../src/common/package.js";
 import { benchPath, inScratch, type Measurement } from "./support.js";
 
@@ -13,11 +14,17 @@ const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
 export function measure(): Promise<Measurement[]> {
   return inScratch(async (dir) => {
-    if (spawnSync("python3", ["-c", "import forage_mcp, minigrid"]).status !== 0) {
+    // The virtual environment that `.ci/python` makes, or else the active one.
+    const python = [benchPath("../python/.venv/bin/python")].find(existsSync) ?? "python3";
+    if (spawnSync(python, ["-c", "import forage_mcp, minigrid"]).status !== 0) {
       return [{ what: "training from Python", value: 'skipped: needs `pip install "./python[bench]"`' }];
     }
-    const env = { ...process.env, FORAGE_COMMAND: `"${process.execPath}" "${CLI_PATH}"` };
-    const output = execFileSync("python3", [benchPath("training.py"), dir], { env, encoding: "utf8" });
+    const env = {
+      ...process.env,
+      FORAGE_COMMAND: `"${process.execPath}" "${CLI_PATH}"`,
+      PYTHONPATH: benchPath("../python/src"),
+    };
+    const output = execFileSync(python, [benchPath("training.py"), dir], { env, encoding: "utf8" });
     // pygame greets on stdout.
     const { minigrid, speeds, memory }: Figures = JSON.parse(output.slice(output.indexOf("{")));
     const speed = (size: string, what: string, target?: string): Measurement => {
