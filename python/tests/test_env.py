@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +12,7 @@ import pytest
 from conftest import FORAGE, RETURN_TRIP, ROOT, SOLUTION, TWO_STEPS, WON_AT_START, evaluate, run, suite_of
 from gymnasium.utils.env_checker import check_env
 
-from forage_mcp import CallRefused, ForageEnv, ForageVectorEnv, Server
+from forage_mcp import CallRefused, ForageEnv, ForageError, ForageVectorEnv, Server
 
 
 @pytest.mark.filterwarnings("error")
@@ -52,8 +54,18 @@ def test_each_way_to_end_is_logged_as_what_it_is():
         assert env.reset()[1]["given_up"]["return"] == -0.5
         assert env.give_up()["return"] == -1
         env.reset()
+        env.step("right")
+        env.set_apart("rate_limit")
+        assert ["given_up" in env.reset()[1] for _ in range(2)] == [False, False]
     endings = [row.get("fault", row["terminated_reason"]) for row in evaluate("logs")["episodes"]]
-    assert endings == ["budget_exhausted", "gave_up", "gave_up", "interrupted"]
+    assert endings == ["budget_exhausted", "gave_up", "gave_up", "rate_limit", "interrupted", "interrupted"]
+
+
+def test_a_program_that_fails_without_closing_charges_the_agent_nothing():
+    script = "import forage_mcp; envs = forage_mcp.ForageVectorEnv(3, log_dir='logs'); envs.reset(); 1 / 0"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 1
+    rows = evaluate("logs")["episodes"]
+    assert [(row["agent"], row["fault"]) for row in rows] == [("forage-python", "interrupted")] * 3
 
 
 def test_a_seed_draws_the_maps_that_generate_writes():
@@ -121,6 +133,20 @@ def test_subprocesses_work_and_shared_memory_is_refused():
     with closing(gymnasium.make_vec("forage/Grid-v0", 2, "async", {"shared_memory": False})) as envs:
         envs.reset(seed=0)
         assert [json.loads(text)["step"] for text in envs.step(np.array([0, 1]))[0]] == [1, 1]
+
+
+def test_a_forked_process_may_not_use_its_parent_s_server():
+    with Server() as server:
+        if (child := os.fork()) == 0:
+            try:
+                server.session().open("quick-01")
+            except ForageError:
+                server.close()
+                os._exit(0)
+            finally:
+                os._exit(1)
+        assert os.waitpid(child, 0)[1] == 0
+        assert server.session().open("quick-01").opened["map_id"] == "quick-01"
 
 
 def test_the_manual_s_examples_run():

@@ -1,6 +1,5 @@
 """Gymnasium environments: one, or many on one server."""
 
-import contextlib
 import operator
 from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 from forage_mcp._program import ForageError, flags_of
 from forage_mcp._spaces import Observation, observation_of, observation_space_of
 from forage_mcp._transport import Json
-from forage_mcp.server import Call, MapChoice, Reply, Server
+from forage_mcp.server import INTERRUPTED, Call, MapChoice, Reply, Server
 
 Action = SupportsIndex | str
 Maps = Mapping[str, Any] | Sequence[str] | str
@@ -52,7 +51,7 @@ class ForageEnv(gymnasium.Env[Observation, Action]):
         self._maps = [maps] if isinstance(maps, str) else (self.server.maps or {}) if maps is None else maps
         self._seed: int | None = None
         self._drawn = 0
-        self._is_open = False
+        self._is_open = self._has_moved = False
         self._shown: tuple[str, list[str]] | None = None
 
         #: The direction word of each action's number.
@@ -89,6 +88,12 @@ class ForageEnv(gymnasium.Env[Observation, Action]):
         assert score is not None
         return score
 
+    def set_apart(self, fault: str = "provider_error") -> None:
+        """Ends the episode through no doing of the agent's. It then counts in no figure."""
+        self._require_open()
+        self.session.end(fault)
+        self._is_open = False
+
     def render(self) -> Any:
         if self.render_mode is None or self._shown is None:
             return None
@@ -97,7 +102,8 @@ class ForageEnv(gymnasium.Env[Observation, Action]):
 
     def close(self) -> None:
         """An episode in play is logged as interrupted, and so counts in no figure."""
-        _interrupt([self])
+        self._is_open = False
+        self.server.interrupt([self.session])
         if self._owns_server:
             self.server.close()
 
@@ -108,7 +114,9 @@ class ForageEnv(gymnasium.Env[Observation, Action]):
         if seed is not None:
             self._seed, self._drawn = seed, 0
         picked = (options or {}).get("map")
-        return self.session.opening(self._draw() if picked is None else picked)
+        # Wrappers and checkers reset twice in a row, and an agent that was never asked has given nothing up.
+        ending = "gave_up" if self._has_moved else INTERRUPTED
+        return self.session.opening(self._draw() if picked is None else picked, ending)
 
     def _draw(self) -> MapChoice:
         if not isinstance(self._maps, Mapping):
@@ -119,8 +127,8 @@ class ForageEnv(gymnasium.Env[Observation, Action]):
         return {"seed": str(self._seed), "index": self._drawn - 1, **self._maps}
 
     def _opened(self, reply: Reply, options: Json | None = None) -> tuple[Observation, Json]:
-        info = {"given_up": reply.score} if self._is_open else {}
-        self._is_open = False
+        info = {"given_up": reply.score} if self._is_open and self._has_moved else {}
+        self._is_open = self._has_moved = False
         draws_left = _MOST_DRAWS if (options or {}).get("map") is None else 0
         while (text := reply.first_observation()) is None:
             if draws_left == 0:
@@ -149,7 +157,7 @@ class ForageEnv(gymnasium.Env[Observation, Action]):
     def _moved(self, reply: Reply) -> Step:
         [verdict] = reply.steps
         reward = float(verdict.pop("reward"))
-        self._shown = (reply.text, reply.pictures)
+        self._has_moved, self._shown = True, (reply.text, reply.pictures)
         observation = observation_of(reply.text, reply.pictures)
         if reply.score is None:
             return observation, reward, False, False, {"verdict": verdict}
@@ -232,7 +240,7 @@ class ForageVectorEnv(VectorEnv[Any, Any, Any]):
         # Gymnasium also closes an environment whose __init__ has failed.
         if not hasattr(self, "envs"):
             return
-        _interrupt(self.envs)
+        self.server.interrupt(env.session for env in self.envs)
         if self._owns_server:
             self.server.close()
 
@@ -256,15 +264,6 @@ def _server_for(given: Server | str | None, world: str | None, options: Json) ->
             f"The server plays the {server.world} world, not {world}. Start it with --world {world}."
         )
     return server
-
-
-def _interrupt(envs: Sequence[ForageEnv]) -> None:
-    calls = [env.session.ending("interrupted") for env in envs if env._is_open]
-    for env in envs:
-        env._is_open = False
-    # Closing must work when the server has gone, and not hide the error that told of it.
-    with contextlib.suppress(ForageError):
-        envs[0].server.send(calls)
 
 
 def _step_or_reset(env: ForageEnv, reply: Reply) -> Step:

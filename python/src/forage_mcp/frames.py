@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # Left to guess, pandas would read the id "007" or the hash "12e4…" as a number.
 _TEXT_COLUMNS = ["id", "map_id", "map_hash", "agent", "suite", "condition.suite"]
+# What the CSV puts before text that a spreadsheet would run.
+_FORMULA_GUARD = r"^'([-+=@\t\r])"
 
 
 def results(
@@ -35,7 +37,7 @@ def results(
         warnings.warn(f"forage: {said}", stacklevel=2)
     if not done.stdout.strip():
         return pandas.DataFrame()
-    return pandas.read_csv(
+    frame = pandas.read_csv(
         io.BytesIO(done.stdout),
         dtype=dict.fromkeys(_TEXT_COLUMNS, str),
         keep_default_na=False,
@@ -43,3 +45,6 @@ def results(
         float_precision="round_trip",
         low_memory=False,
     )
+    for column in frame.columns.intersection(_TEXT_COLUMNS):
+        frame[column] = frame[column].str.replace(_FORMULA_GUARD, r"\1", regex=True)
+    return frame

@@ -180,7 +180,7 @@ async def _set_apart(state: TaskState) -> None:
     episode = state.store_as(Episode)
     session = _sessions.pop(episode.session, None)
     if episode.score is None and session is not None:
-        session.end("interrupted")
+        session.server.interrupt([session])
 
 
 def _pooled(part: str, whole: str | None = None) -> Metric:

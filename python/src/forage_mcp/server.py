@@ -1,5 +1,6 @@
 """A connection to `forage serve --trainer`, and the sessions that are played on it."""
 
+import contextlib
 import itertools
 import json
 import os
@@ -7,7 +8,7 @@ import secrets
 import threading
 import warnings
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any, NamedTuple, Self
@@ -19,6 +20,7 @@ from forage_mcp._transport import PROTOCOL_VERSION, HttpTransport, Json, StdioTr
 MapChoice = str | Mapping[str, Any]
 
 NEXT_BATCH = "request_next_batch"
+INTERRUPTED = "interrupted"
 
 
 class CallRefused(ForageError):
@@ -62,12 +64,16 @@ class Server:
     """
 
     def __init__(
-        self, url: str | None = None, *, agent_name: str = "python", token: str | None = None, **flags: object
+        self,
+        url: str | None = None,
+        *,
+        agent_name: str = "forage-python",
+        token: str | None = None,
+        **flags: object,
     ) -> None:
         self._transport = _connect(url, token, flags)
-        self._close = weakref.finalize(self, self._transport.close)
-        self._ids = itertools.count(1)
-        self._lock = threading.Lock()
+        self._client = _Client(self._transport)
+        self._close = weakref.finalize(self, self._client.close)
         try:
             listing = self._greet(agent_name)
         except BaseException:
@@ -97,10 +103,14 @@ class Server:
 
     def send(self, calls: Sequence[Call]) -> list[Reply]:
         """Makes the calls in one round trip."""
-        results = self._request("tools/call", [self._params_of(call) for call in calls])
-        return [_reply_of(result) for result in results]
+        return self._client.send(calls)
+
+    def interrupt(self, sessions: Iterable["Session"]) -> None:
+        """Sets apart the episodes that these sessions have in play. The server may have gone."""
+        self._client.interrupt(session.name for session in sessions)
 
     def close(self) -> None:
+        """Sets the episodes in play apart, so they count in no figure. It is also done when Python exits."""
         self._close()
 
     def __enter__(self) -> Self:
@@ -115,35 +125,16 @@ class Server:
 
     def _greet(self, agent_name: str) -> Json:
         client = {"name": agent_name, "version": version("forage-mcp")}
-        self._request(
+        self._client.request(
             "initialize", [{"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": client}]
         )
         self._transport.exchange([{"jsonrpc": "2.0", "method": "notifications/initialized"}])
-        [listing] = self._request("tools/list", [{}])
+        [listing] = self._client.request("tools/list", [{}])
         if "forage/trainer" not in listing.get("_meta", {}):
             raise ForageError("This server is not a trainer. Start it as: forage serve --trainer --http PORT")
         if isinstance(self._transport, StdioTransport) and (said := self._transport.said()):
             warnings.warn(f"forage: {said}", stacklevel=3)
         return listing
-
-    def _params_of(self, call: Call) -> Json:
-        meta = {"forage/session": call.session, **call.meta}
-        if self._transport.resends:
-            meta["forage/call"] = secrets.token_urlsafe(12)
-        return {"name": call.tool, "arguments": call.arguments, "_meta": meta}
-
-    def _request(self, method: str, params: list[Json]) -> list[Json]:
-        with self._lock:
-            if not self._close.alive:
-                raise ForageError("The server has been closed. Make another.")
-            requests = [
-                {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": one} for one in params
-            ]
-            responses = self._transport.exchange(requests)
-        for response in responses.values():
-            if "error" in response:
-                raise ForageError(response["error"]["message"])
-        return [responses[id]["result"] for id in sorted(responses)]
 
 
 @dataclass(frozen=True)
@@ -165,14 +156,74 @@ class Session:
         """Ends the open episode as a failure, such as `turn_limit`, or sets it apart as a fault."""
         return self.server.send([self.ending(reason)])[0]
 
-    def opening(self, map: MapChoice) -> Call:
-        """The call that `open` makes, for `Server.send` to make along with others."""
+    def opening(self, map: MapChoice, ending: str = "gave_up") -> Call:
+        """The call that `open` makes, for `Server.send`. `ending` is that of an episode in play."""
         choice = dict(map) if isinstance(map, Mapping) else map
-        return Call(self.name, NEXT_BATCH, {"give_up": True}, {"forage/map": choice})
+        return Call(self.name, NEXT_BATCH, {}, {"forage/map": choice, "forage/end": ending})
 
     def ending(self, reason: str) -> Call:
         """The call that `end` makes."""
-        return Call(self.name, NEXT_BATCH, {}, {"forage/end": reason})
+        return _ending(self.name, reason)
+
+
+class _Client:
+    """The part of a `Server` that outlives it, to wind it up."""
+
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._ids = itertools.count(1)
+        self._lock = threading.Lock()
+        self._owner = os.getpid()
+        self._is_closed = False
+        self._in_play: set[str] = set()
+
+    def send(self, calls: Sequence[Call]) -> list[Reply]:
+        results = self.request("tools/call", [self._params_of(call) for call in calls])
+        # Before any refusal is raised, since the other calls were made all the same.
+        for call, result in zip(calls, results, strict=True):
+            meta = result.get("_meta", {})
+            if "forage/opened" in meta:
+                self._in_play.add(call.session)
+            elif "forage/score" in meta:
+                self._in_play.discard(call.session)
+        return [_reply_of(result) for result in results]
+
+    def request(self, method: str, params: list[Json]) -> list[Json]:
+        with self._lock:
+            if self._is_closed:
+                raise ForageError("The server has been closed. Make another.")
+            if os.getpid() != self._owner:
+                raise ForageError("Processes cannot share a Server. Make one in each, or give each its url.")
+            requests = [
+                {"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": one} for one in params
+            ]
+            responses = self._transport.exchange(requests)
+        for response in responses.values():
+            if "error" in response:
+                raise ForageError(response["error"]["message"])
+        return [responses[id]["result"] for id in sorted(responses)]
+
+    def interrupt(self, sessions: Iterable[str]) -> None:
+        in_play = self._in_play.intersection(sessions)
+        self._in_play -= in_play
+        # Closing must work when the server has gone, and not hide the error that told of it.
+        with contextlib.suppress(ForageError):
+            self.send([_ending(name, INTERRUPTED) for name in in_play])
+
+    def close(self) -> None:
+        self.interrupt(self._in_play)
+        self._is_closed = True
+        self._transport.close()
+
+    def _params_of(self, call: Call) -> Json:
+        meta = {"forage/session": call.session, **call.meta}
+        if self._transport.resends:
+            meta["forage/call"] = secrets.token_urlsafe(12)
+        return {"name": call.tool, "arguments": call.arguments, "_meta": meta}
+
+
+def _ending(session: str, reason: str) -> Call:
+    return Call(session, NEXT_BATCH, {}, {"forage/end": reason})
 
 
 def _connect(url: str | None, token: str | None, flags: Mapping[str, object]) -> Transport:
