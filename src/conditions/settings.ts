@@ -151,6 +151,7 @@ export const SETTINGS = {
     ...LIMIT,
     argument: "<in,cached,out>",
     parse: (given, flag) => parsePrice(String(given), flag),
+    isList: true,
     help: "dollars for a million tokens, such as 3,0.3,15; it also prices what the folder holds already",
     default: undefined,
     record: false,

@@ -56,6 +56,10 @@ test("every command of Reproduce the paper runs, and sets the right arms against
   expect(output).toMatch(/^ {2}exploitation=\w+ +1 /m);
 });
 
+test("the commands of Diagnosis name the two flaws", async () => {
+  expect(await follow(commandsOn("diagnosis.md"))).toMatch(/% +Slip.*% +Forgot/s);
+});
+
 test("every command of Results runs", async () => {
   const commands = commandsOn("results.md");
   const nightly = commands.find((words) => words[1] === "run" && words.includes("runs/tonight"));

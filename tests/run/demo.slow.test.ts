@@ -19,6 +19,7 @@ test("the demo tells a careful agent from a sloppy one, writes a report, and can
   expect(output).toContain(report);
   expect(existsSync(report)).toBe(true);
   expect(output).toMatch(/Wall +hit a wall that had been seen/);
+  expect(output).toMatch(/Forgot +as if/);
   const [careful, sloppy] = (await evaluateJson(join(cwd, "demo-run"))).groups;
   expect(careful).toMatchObject({ agent: "careful", episodes: 10, success: 1 });
   expect(sloppy.exploration_error_rate).toBeGreaterThan(careful.exploration_error_rate + 0.05);

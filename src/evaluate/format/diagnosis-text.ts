@@ -10,7 +10,8 @@ import {
   STAGES,
   STEP_FIGURES,
 } from "../diagnose/causes.js";
-import type { Findings } from "../diagnose/diagnose.js";
+
+import { FEWEST_ERRORS, type Findings } from "../diagnose/diagnose.js";
 import type { GroupDiagnosis } from "../diagnose/groups.js";
 import { paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
@@ -68,7 +69,9 @@ function sectionsOf(groups: readonly GroupDiagnosis[]): Section[] {
   return groups.map((group, index) => {
     const { agent, episodes, faults, causes, advice, command } = group;
     const leftOut = faults > 0 ? `; ${faults} more cut short by a fault or a stop, and not counted` : "";
-    const shown = CAUSE_NAMES.filter((cause) => (causes[cause] ?? 0) >= LEAST_SHOWN);
+    const shown = CAUSE_NAMES.filter(
+      (cause) => group.errors >= FEWEST_ERRORS && (causes[cause] ?? 0) >= LEAST_SHOWN,
+    );
     return {
       name: `${[agent, ...differing[index]!].join(", ")} (${counted(episodes, "episode")}${leftOut})`,
       facts: [...(episodes > 0 ? factsOf(group) : []), ...notesOf(group)],
@@ -87,9 +90,11 @@ export function meaningOf(cause: Cause): string {
   return isFitted ? `as if ${meaning}` : meaning;
 }
 
-export function factsOf({ means, stages, errors, steps, rules }: Findings): Section["facts"] {
+export function factsOf({ means, stages, episodes, errors, steps, rules }: Findings): Section["facts"] {
+  // An agent that finishes only the short searches would otherwise seem quick.
+  const among = stages.undiscovered > 0 ? ` in the ${episodes - stages.undiscovered} that found enough` : "";
   const spent = [
-    means.search_steps !== null && `search ${stepCount(means.search_steps)}`,
+    means.search_steps !== null && `search ${stepCount(means.search_steps)}${among}`,
     means.finish_steps !== null &&
       `finish ${stepCount(means.finish_steps)} (shortest ${stepCount(means.shortest_finish)})`,
     `detours ${stepCount(means.detour_steps)}`,
