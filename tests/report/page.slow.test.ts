@@ -87,6 +87,9 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await page.mouse.move(x + width * 0.55, y + height / 2, { steps: 3 });
     await page.mouse.up();
     await textsOf(page, ".verdict b").toEqual(["Step 5, right: no error."]);
+    // A step is drawn on what was known before it, so what it activates shows at the next.
+    await textsOf(page, ".graph .active text, .graph .ready text").toEqual([]);
+    await page.keyboard.press("ArrowRight");
     await textsOf(page, ".graph .active text, .graph .ready text").toEqual(["* · G", "B · A"]);
 
     const verdict =
@@ -195,7 +198,7 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
       tasks: Object.fromEntries(tasks),
     };
     const page = await open(trajectories({ bot: ["RR"] }, [map]));
-    await goTo(page, "#replay?episode=bot/0&step=2");
+    await goTo(page, "#replay?episode=bot/0&step=3");
     const window = () => page.locator(".map").getAttribute("viewBox");
     expect(await window()).toBe("21.5 -19.5 21 21");
     await page.getByLabel("Follow the agent").uncheck();
@@ -204,9 +207,9 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await page.getByText("too many links").waitFor();
   });
 
-  test("a voxel replay shows the very pixels that the agent was sent", async () => {
+  test("a voxel replay shows the very pixels on which the agent chose the step", async () => {
     const page = await open([...trajectories({ bot: ["FRFF"] }, TRIP), "--world", "voxel"]);
-    await goTo(page, "#replay?episode=bot/0&step=2");
+    await goTo(page, "#replay?episode=bot/0&step=3");
     await page.getByRole("img", { name: "What the agent saw" }).waitFor();
     const drawn = await page.locator("canvas").evaluate(async (canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
