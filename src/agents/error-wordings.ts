@@ -10,11 +10,11 @@ const ROOM =
 export const OVERFLOW = anyOf(
   `\\b${TOO_MUCH} [^.]{0,40}${ROOM}`,
   `${ROOM}[^.]{0,30}exceed`,
-  "exceed_context_size|context.?(window|length).?(exceeded|reached)|context.?overflow|request_too_large",
+  "exceed_context_size|context.?(window|length).?(exceeded|reached|(is.)?full)|context.?overflow|request_too_large",
   "max(imum)?.(context|prompt|model).(length|limit|size)|configured context size|context length of only",
   "(prompt|input|conversation|messages?|context)( length| tokens?)?( \\([^)]{0,30}\\))?.(is.|was.|are.)?too.(long|large)",
   "(prompt|input|message|total).tokens?\\b[^.]{0,60}exceed|(prompt|input)( length)?[^.]{0,20} exceeds (the )?max",
-  "too.many.(input.|prompt.)?tokens|token.limit.(exceeded|reached)|tokens_limit_reached|max_prompt_tokens",
+  "too.many.(input.|prompt.)?tokens|token.limit.(exceeded|reached)|exceed\\w* [^.]{0,30}token.limit|tokens_limit_reached|max_prompt_tokens",
   "reduce the length of (the|your) (messages|prompt|input)|range of input length",
   "n_keep.{0,20}n_ctx|context shift is disabled|context (the )?overflows",
   "`inputs`( tokens \\+|\\s+must have less than)|max_tokens must be at least 1, got -",

@@ -17,8 +17,10 @@ export const moveCall = (direction) => ({ name: "move", args: { direction } });
  * `script` is a list with an entry for each request, or a function of the request and its index. An entry
  * may be left out, for the mock's own move, or hold:
  * - `text`, `calls` (`[{name, args}]`), `reasoning`, `isCutOff`: parts of the answer
+ * - `usage` (`{input, cached, output}`): in place of `TURN_USAGE`
+ * - `edit(body)`: changes the answer, as its dialect wrote it, before it is sent
  * - `status`, with `message` and `headers`: an error
- * - `body`: the whole answer, sent as it is under `status`, or 200
+ * - `body`: the whole reply, as JSON or as text, under `status` or else 200
  * - `fault`: "cut" (the connection, half way), "hang", "overflow" or "bad_key"
  */
 export async function startMockModel({ delayMs = 0, script = [] } = {}) {
@@ -59,19 +61,21 @@ function respond(response, dialect, request, plan) {
   const send = (status, body) =>
     response
       .writeHead(status, { "content-type": "application/json", ...plan.headers })
-      .end(JSON.stringify(body));
+      .end(typeof body === "string" ? body : JSON.stringify(body));
   const refuse = (status, text) => send(status, dialect.error(status, text));
 
   if (plan.fault === "hang") return;
   if (plan.fault === "cut") response.writeHead(200).write('{"id":', () => response.destroy());
   else if (plan.fault === "overflow") refuse(400, dialect.overflow);
   else if (plan.fault === "bad_key") refuse(dialect.badKey, `API key not valid: ${request.key}`);
-  else if (plan.body) send(plan.status ?? 200, plan.body);
+  else if (plan.body !== undefined) send(plan.status ?? 200, plan.body);
   else if (plan.status) refuse(plan.status, plan.message ?? "Try again later.");
   else {
     const answer = plan.text === undefined && !plan.calls ? { ...plan, ...ownMove(request) } : plan;
     const calls = (answer.calls ?? []).map((call, index) => ({ id: `call_${plan.id}_${index}`, ...call }));
-    send(200, dialect.write({ ...answer, calls }, TURN_USAGE));
+    const body = dialect.write({ ...answer, calls }, plan.usage ?? TURN_USAGE);
+    plan.edit?.(body);
+    send(200, body);
   }
 }
 

@@ -34,9 +34,9 @@ function firstSet(...names: string[]): string | undefined {
 function covers(entry: string, { hostname, port, protocol }: URL): boolean {
   const bare = (name: string): string => name.replace(/^\*?\.|[[\]]/g, "");
   const host = bare(hostname);
-  const [name = "", bits] = bare(entry.replace(`:${port || (protocol === "https:" ? 443 : 80)}`, "")).split(
-    "/",
-  );
+  const [, place = entry, onlyPort] = /^(\[.*\]|[^:]*):(\d+)$/.exec(entry) ?? [];
+  if (onlyPort && onlyPort !== (port || (protocol === "https:" ? "443" : "80"))) return false;
+  const [name = "", bits] = bare(place).split("/");
   if (name === "*" || host === name || (!isIP(host) && host.endsWith(`.${name}`))) return true;
   const isSameFamily = isIP(name) !== 0 && isIP(name) === isIP(host);
   const [family, width] = isIP(name) === 4 ? (["ipv4", 32] as const) : (["ipv6", 128] as const);

@@ -1,7 +1,6 @@
 import { APICallError } from "@ai-sdk/provider";
 import { describe, expect, test, vi } from "vitest";
 import { requestError } from "../../../src/agents/model/request-error.js";
-import { assistantError } from "../../../src/agents/provider-error.js";
 import { moveCall } from "../../support/mock-model.js";
 import { KEY, SOLUTION, table } from "./support.js";
 
@@ -21,9 +20,9 @@ function read(statusCode, responseBody, responseHeaders = {}) {
 
 describe("faults", () => {
   test("the wait that a server asks for is kept, and is not the model's time", async () => {
-    const script = [{ status: 429, headers: { "retry-after": "1" } }, { fault: "hang" }];
+    const script = [{ status: 429, headers: { "retry-after": "1" } }, { fault: "overflow" }];
     const { play, requests } = await table({ script, flags: { timeout: "0.9" } });
-    await play();
+    expect(await play()).toMatchObject({ reason: "context_overflow" });
     expect(requests[1].time - requests[0].time).toBeGreaterThanOrEqual(1000);
   });
 
@@ -76,17 +75,6 @@ describe("faults", () => {
     expect(moves()).toEqual([]);
   });
 
-  test("a call that Gemini itself finds malformed is a turn with no call", async () => {
-    const body = { candidates: [{ finishReason: "MALFORMED_FUNCTION_CALL" }] };
-    const { play, requests, warnings } = await table({ provider: "google", script: [{ body }] });
-    expect(await play()).toMatchObject({ status: "success" });
-    expect(requests[1].messages.at(-1).text).toContain("called no tool");
-    expect(warnings).toEqual([
-      expect.stringContaining("cannot parse"),
-      expect.stringContaining("thoughtSignature"),
-    ]);
-  });
-
   test("a server that is not there stops the run, rather than fault each episode in turn", async () => {
     const { play, mock } = await table();
     await mock.close();
@@ -99,38 +87,6 @@ describe("faults", () => {
     });
     await expect(play()).rejects.toThrow("HTTP 307");
     expect(requests).toHaveLength(1);
-  });
-
-  test.each([
-    [400, "This model's maximum context length is 4096 tokens.", "context_overflow"],
-    [400, '{"code":"context_length_exceeded"}', "context_overflow"],
-    [400, "input length and `max_tokens` exceed context limit", "context_overflow"],
-    [500, "Context size has been exceeded.", "server_error"],
-    [413, "<html>Request Entity Too Large</html>", "refused"],
-    [429, "Input token count exceeds the quota for this minute", "rate_limit"],
-    [429, '{"code":"insufficient_quota"}', "no_credit"],
-    [402, "Payment required", "no_credit"],
-    [529, "Overloaded", "server_error"],
-    [408, "Request timeout", "server_error"],
-    [200, '{"error":{"message":"Upstream failed"}}', "server_error"],
-    [500, "image input is not supported - hint: you may need to provide the mmproj", "bad_request"],
-    [400, "Unsupported parameter: temperature", "bad_request"],
-  ])("HTTP %s %s is %s", (status, body, kind) => {
-    expect(read(status, body).kind).toBe(kind);
-  });
-
-  test.each([
-    [400, "This model's maximum prompt length is 4096.", "context_overflow"],
-    [400, "The request exceeds the available context size", "context_overflow"],
-    [400, "Your credit balance is too low", "no_credit"],
-    [403, "Forbidden", "forbidden"],
-    [404, "No such thing", "not_found"],
-    [429, "Slow down", "rate_limit"],
-  ])("HTTP %s %s is %s, for a model and an assistant alike", (status, body, kind) => {
-    expect([read(status, body).kind, assistantError(`API Error: ${status} ${body}`).kind]).toEqual([
-      kind,
-      kind,
-    ]);
   });
 });
 

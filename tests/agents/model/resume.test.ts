@@ -1,4 +1,4 @@
-import { appendFileSync, copyFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { moveCall, TURN_USAGE } from "../../support/mock-model.js";
 import { SOLUTION, table } from "./support.js";
@@ -80,16 +80,46 @@ test("a transcript that ends in NUL bytes goes on, with no turn paid for twice",
 });
 
 test("a transcript of the first format opens, and its last turn is played", async () => {
-  const { play, moves, requests, transcriptPath } = await table({
-    script: [{ status: 503 }],
-    flags: { keepReasoning: true, retries: "0" },
-  });
+  const script = [{ calls: [{ name: "probe_batch", args: { queries: ["cell 1,0"] } }] }, { status: 503 }];
+  const flags = { keepReasoning: true, retries: "0" };
+  const { play, moves, calls, requests, transcriptPath } = await table({ script, flags });
   await play();
-  copyFileSync(FIXTURE, transcriptPath);
+  writeFileSync(transcriptPath, readFileSync(FIXTURE, "utf8").replace("gsKdLXb2wBbI", calls()[0].key));
   await play();
   expect(moves()).toEqual(SOLUTION);
-  expect(requests[1].step).toBe(1);
-  expect(requests[1].messages[1]).toMatchObject({ text: "Let me look.", reasoning: ["thought"] });
+  expect(requests[2].step).toBe(1);
+  expect(requests[2].messages[1]).toMatchObject({ text: "Let me look.", reasoning: ["thought"] });
+});
+
+test.each(["tools", "text"])(
+  "a transcript that is ahead of its log is cut back to it (%s)",
+  async (protocol) => {
+    const script = protocol === "tools" ? twoMovesFirst : [];
+    const { play, moves, requests, log, transcriptPath } = await table({ script, flags: { protocol } });
+    await play();
+    const [lines, transcript] = [linesOf(log), readFileSync(transcriptPath)];
+
+    for (let kept = 0; kept < lines.length; kept++) {
+      writeFileSync(transcriptPath, transcript);
+      writeFileSync(log, lines.slice(0, kept).join(""));
+      const stepsLogged = moves().length;
+      if (kept === 0) rmSync(log);
+      requests.length = 0;
+
+      expect(await play(), `with ${kept} lines`).toMatchObject({ status: "success" });
+      expect(moves()).toEqual(SOLUTION);
+      expect(requests[0].step).toBe(stepsLogged);
+      const told = linesOf(transcriptPath).flatMap((line) => JSON.parse(line).results ?? []);
+      expect(told.map(({ text }) => JSON.parse(text).step)).toEqual([1, 2, 3, 4, 5]);
+    }
+  },
+);
+
+test("with its log removed, an episode is played anew, though its transcript holds a failure", async () => {
+  const { play, log } = await table({ script: Array(5).fill({ text: "Hmm." }) });
+  expect(await play()).toMatchObject({ reason: "no_action" });
+  rmSync(log);
+  expect(await play()).toMatchObject({ status: "success" });
 });
 
 test.each([

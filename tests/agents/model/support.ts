@@ -3,6 +3,7 @@ import { onTestFinished, vi } from "vitest";
 import { EpisodeContext } from "../../../src/agents/episode-context.js";
 import { createModelAgent } from "../../../src/agents/model/model-agent.js";
 import { logPath } from "../../../src/log/location.js";
+import { provenanceIn } from "../../../src/log/marks.js";
 import { resolveSetup } from "../../../src/session/setup.js";
 import { recordsOf, scratchDir, suiteFile } from "../../support/files.js";
 import { startMockModel } from "../../support/mock-model.js";
@@ -64,7 +65,7 @@ export async function table({
     try {
       const ending = await agent.play(context, signal);
       const { status, usage, notes } = context.episode;
-      return { ...ending, status, usage, notes };
+      return { ...ending, status, usage, notes, marks: [], ...provenanceIn(notes) };
     } finally {
       context.close();
     }
