@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group-by.js";
 import { isObject, type JsonObject } from "../common/json.js";
@@ -46,8 +46,11 @@ function readTurns(
   calls: readonly LoggedMoves[],
   warn: Warn,
 ): Map<LoggedMoves, Said> | undefined {
-  const plain = transcriptPathOf(dirname(logPath), session);
-  const path = [plain, `${plain}.gz`].find(existsSync) ?? plain;
+  // Either may have been renamed or zipped.
+  const paths = [basename(logPath).replace(/\.jsonl(\.gz)?$/i, ""), session]
+    .map((name) => transcriptPathOf(dirname(logPath), name))
+    .flatMap((plain) => [plain, `${plain}.gz`]);
+  const path = paths.find(existsSync) ?? paths[0]!;
   try {
     if (!existsSync(path)) throw new InputError("it is missing");
     const records: JsonObject[] = [];

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { counted, printable } from "../../../../common/text.js";
+import { printable } from "../../../../common/text.js";
 import type { Trace } from "../../../../trace/trace.js";
 import { partsOf, patternOf, type Remark, remarkAt, searchRemarks } from "../../../../transcript/said.js";
 import type { EpisodeEntry } from "../../data.js";
@@ -63,7 +63,7 @@ export function Words({ remarks, trace, playback, search = "" }: WordsProps): VN
         {jump("Previous match", "‹", previous)}
         {jump("Next match", "›", next)}
         <span class="note" role="status">
-          {wanted.trim() && `${place > 0 ? `${place} of ` : ""}${counted(found.length, "call")}`}
+          {wanted.trim() && `${place > 0 ? `${place} of ` : ""}${found.length} found`}
         </span>
       </div>
     </section>
