@@ -12,7 +12,13 @@ import {
 import { jsonLines } from "../evaluate/format/output.js";
 import type { Evaluation, Row } from "../evaluate/row.js";
 import { parseSource, pickGroup } from "../evaluate/selectors.js";
-import { compareGroups, compareSteps, parseMargins, regressionsOf } from "../evaluate/stats/compare.js";
+import {
+  compareGroups,
+  compareSteps,
+  parseDetect,
+  parseMargins,
+  regressionsOf,
+} from "../evaluate/stats/compare.js";
 import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
 import { addExamples, print, reportProblems, say, warn } from "./terminal.js";
 
@@ -22,6 +28,7 @@ const REGRESSION_EXIT = 3;
 interface CompareFlags extends TrajectoryFlags {
   format: string;
   failOn?: string[];
+  detect?: string[];
 }
 
 export function define(command: Command): void {
@@ -38,11 +45,17 @@ export function define(command: Command): void {
       "exit with 3 if B is surely worse by more than the margin, from 0 to 1, on success, budget_used, " +
         "exploration_error_rate or exploitation_error_rate; takes a comma list, and may be repeated",
       (margin, margins: string[] = []) => [...margins, margin],
+    )
+    .option(
+      "--detect <figure:margin>",
+      "say how many maps would show a difference of this size four times in five; the same figures and lists",
+      (margin, margins: string[] = []) => [...margins, margin],
     );
   addTrajectoryFlags(command).action(compare);
   addExamples(
     command,
     "forage compare runs/last-week runs/tonight --fail-on success:0.05",
+    "forage compare runs/pilot:agent=old runs/pilot:agent=new --detect success:0.1",
     "forage compare runs/prompts:strategy=base runs/prompts:strategy=exploration",
   );
 }
@@ -50,6 +63,7 @@ export function define(command: Command): void {
 async function compare(givenA: string, givenB: string, flags: CompareFlags): Promise<void> {
   const format = choose("--format", flags.format, FORMATS);
   const margins = parseMargins(flags.failOn ?? []);
+  const detect = parseDetect(flags.detect ?? []);
   const read = new Map<string, Evaluation>();
   const groupOf = async (given: string): Promise<(Row & Measures)[]> => {
     const source = parseSource(given);
@@ -63,7 +77,7 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
     }));
   };
   const [a, b] = [await groupOf(givenA), await groupOf(givenB)];
-  const figures = compareGroups(a, b);
+  const figures = compareGroups(a, b, detect);
   if (!figures) {
     const cutShort = [a, b].findIndex((rows) => rows.every((row) => row.fault !== undefined));
     if (cutShort >= 0) {

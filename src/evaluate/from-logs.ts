@@ -62,7 +62,7 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
   }
 }
 
-function conditionOf({ condition, agent_settings, versions }: HeaderRecord): JsonObject {
+export function conditionOf({ condition, agent_settings, versions }: HeaderRecord): JsonObject {
   return { ...condition, wording: versions.wording, ...agent_settings };
 }
 

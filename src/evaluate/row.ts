@@ -51,6 +51,8 @@ export const TALLY_FIELDS = [
   "agent_version",
   "generator_version",
   "marks",
+  "cost_usd",
+  "cost_source",
   "success",
   "steps",
   "action_budget",

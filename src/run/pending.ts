@@ -1,9 +1,9 @@
 import { lastRecord } from "../common/json-lines.js";
 import { evaluateLog, evaluateLogs } from "../evaluate/from-logs.js";
 import type { Evaluation } from "../evaluate/row.js";
-import { tokensIn } from "../log/cost.js";
 import { endingOfAttempt, INTERRUPTED, PLAYED_OUT } from "../log/endings.js";
 import { readLog } from "../log/reader.js";
+import type { Annotation } from "../session/session.js";
 import { SessionStore } from "../session/store.js";
 import type { RunFolder } from "./folder.js";
 import { isOfAnotherRun, type Slot, sessionOf } from "./plan.js";
@@ -59,21 +59,17 @@ function attemptsAt(slot: Slot, folder: RunFolder): { own: number[]; next: numbe
 
 /** Marks an attempt as cut short, or a win that nobody checked for forbidden tools would count beside the next. */
 export function closeAttempt(logDir: string, session: string): void {
+  annotateLog(logDir, session, { type: "end", episode: 1, ...INTERRUPTED });
+}
+
+/** Adds to a log that nobody is playing. */
+export function annotateLog(logDir: string, session: string, annotation: Annotation): void {
   const store = new SessionStore(logDir);
   try {
-    store.open(session).annotate({ type: "end", episode: 1, ...INTERRUPTED });
+    store.open(session).annotate(annotation);
   } finally {
     store.close();
   }
-}
-
-/** All that the folder's runs have spent, on attempts that were cut short too. */
-export function tokensSpent({ logs }: RunFolder): number {
-  let tokens = 0;
-  for (const path of logs.values()) {
-    for (const { usage } of readLog(path).history?.episodes ?? []) tokens += tokensIn(usage);
-  }
-  return tokens;
 }
 
 /** Scores the episodes that a command asked for, and no others that the folder may hold. */

@@ -2,13 +2,13 @@ import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import type { AgentSpec } from "../agents/registry.js";
 import { groupBy } from "../common/group-by.js";
-import { tokensIn } from "../log/cost.js";
 import type { LoggedEnding } from "../log/endings.js";
 import { Breaker } from "./breaker.js";
+import type { Budget } from "./budget.js";
 import { dispatch, type Executor, inProcessExecutor, type Watcher } from "./executor.js";
 import type { RunFolder } from "./folder.js";
 import type { Job } from "./job.js";
-import { closeAttempt, type Pending, tokensSpent } from "./pending.js";
+import { closeAttempt, type Pending } from "./pending.js";
 import { jobOf } from "./plan.js";
 
 /** A thread takes about as long to start as this many episodes do to play. */
@@ -26,7 +26,7 @@ export interface RemoteOptions {
 export type Remote = (options: RemoteOptions) => Promise<Executor>;
 
 export interface PlayOptions {
-  tokenBudget: number | undefined;
+  budget: Budget;
   stop: AbortSignal;
   onEnd(job: Job, ending: LoggedEnding): void;
   /** Takes every job, in place of this machine's threads and process. */
@@ -34,24 +34,21 @@ export interface PlayOptions {
   tell(message: string): void;
 }
 
-/** Plays what is left of a run. Returns the tokens that the folder has spent, if that is what stopped it. */
+/** Plays what is left of a run. */
 export async function playPending(
   pending: readonly Pending[],
   folder: RunFolder,
-  { tokenBudget = Number.POSITIVE_INFINITY, stop, onEnd, remote, tell }: PlayOptions,
-): Promise<number | undefined> {
+  { budget, stop, onEnd, remote, tell }: PlayOptions,
+): Promise<void> {
   const { logDir } = folder;
   mkdirSync(logDir, { recursive: true });
-  const overBudget = new AbortController();
-  let spent = Number.isFinite(tokenBudget) ? tokensSpent(folder) : 0;
   const watcher: Watcher = {
-    onEnd,
-    onSpend(usage) {
-      spent += tokensIn(usage);
-      if (spent >= tokenBudget) overBudget.abort();
+    onEnd(job, ending) {
+      onEnd(job, ending);
+      budget.checkEpisode(job, ending);
     },
+    onSpend: (spent) => budget.spend(spent),
   };
-  watcher.onSpend({});
   const breaker = new Breaker(folder, tell);
 
   const play = async (part: Pending[], open: () => Promise<Executor>, signal: AbortSignal): Promise<void> => {
@@ -73,7 +70,7 @@ export async function playPending(
         const signal = AbortSignal.any([
           stop,
           failed.signal,
-          ...(agent.kind === "baseline" ? [] : [overBudget.signal]),
+          ...(agent.kind === "baseline" ? [] : [budget.signal]),
         ]);
         const open = async (): Promise<Executor> =>
           breaker.checkingSetup(await remote({ agent, logDir, limit: jobs, tell }));
@@ -82,17 +79,16 @@ export async function playPending(
     );
     failed.signal.throwIfAborted();
   } else {
-    // Baselines are quick and free: they go first, and no token budget holds them back.
+    // Baselines are quick and free: they go first, and no budget holds them back.
     const baselines = pending.filter(({ slot }) => slot.arm.spec.kind === "baseline");
     const others = pending.filter(({ slot }) => slot.arm.spec.kind !== "baseline");
     for (const [part, jobs] of byJobs(baselines))
       await play(part, () => baselineExecutor(logDir, part.length, jobs), stop);
     for (const [part, jobs = 1] of byJobs(others)) {
       const here = async (): Promise<Executor> => breaker.watching(inProcessExecutor(logDir, jobs));
-      await play(part, here, AbortSignal.any([stop, overBudget.signal]));
+      await play(part, here, AbortSignal.any([stop, budget.signal]));
     }
   }
-  return overBudget.signal.aborted ? spent : undefined;
 }
 
 /** A study may let each agent play another number of episodes at once. */

@@ -25,7 +25,7 @@ import { type MapSource, mapSourceFor, type Setup } from "./setup.js";
 /** A call as it arrived. */
 export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by"> & { meta?: JsonObject };
 
-type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<NoteRecord, "time">;
+export type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<NoteRecord, "time">;
 
 /**
  * One agent's way through a suite. It changes only inside `answer` and `annotate`, which write the change

@@ -167,3 +167,36 @@ test("steps are paired only where both sides have them, and a failure has no exc
     detour_steps: { maps: 3 },
   });
 });
+
+test("--detect says how many maps a difference needs, and what the further ones would cost", async () => {
+  const suite = suiteFile(...corridors(20));
+  const side = (agent, cost_usd, lost) =>
+    corridors(20).flatMap(({ id }, index) =>
+      [0, 1].map((replicate) => ({
+        ...{ agent, map: id, replicate, actions: (index + replicate) % lost === 0 ? LOSE : "RR" },
+        usage: { input_tokens: 10, cost_usd, cost_source: "report" },
+      })),
+    );
+  const logs = runLogs(suite, [...side("a", 0.5, 4), ...side("b", 1, 5)]);
+  const args = [`${logs}:agent=a`, `${logs}:agent=b`, "--detect", "success:0.1,exploitation:0.1"];
+  const { maps_needed, further_cost_usd, detectable, sides } = JSON.parse(
+    (await compare(...args, "--format", "json")).stdout,
+  );
+  expect(maps_needed.success).toBeGreaterThan(20);
+  expect(maps_needed.exploitation_error_rate).toBeNull();
+  expect(further_cost_usd.success).toBe((maps_needed.success - 20) * 2 * (0.5 + 1));
+  expect(sides.b).toMatchObject({ cost_per_episode: 1, cost_per_success: 1.25 });
+
+  // What these maps could show is what they are just enough for.
+  const text = (await compare(...args.slice(0, 3), `success:${detectable.success}`)).stdout.replace(
+    /\s+/g,
+    " ",
+  );
+  expect(text).toMatch(/these maps would show a difference of [\d.]+ points in success/);
+  expect(text).toContain("takes 20 maps: these are enough.");
+  expect(text).toContain("$1.00 an episode, $1.25 a success");
+  expect(await compare(...args.slice(0, 3), "success:0")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--detect"),
+  });
+});

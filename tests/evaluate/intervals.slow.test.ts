@@ -3,11 +3,13 @@ import seedrandom from "seedrandom";
 import { quantile } from "simple-statistics";
 import { expect, test } from "vitest";
 import { FIGURES, pooledFigures } from "../../src/evaluate/stats/figures.js";
-import { intervalsOf, pairedDifferences } from "../../src/evaluate/stats/intervals.js";
+import { differencesOf, intervalsOf, pairedSamples } from "../../src/evaluate/stats/intervals.js";
 import { seeded } from "../support/arbitraries.js";
 
 const MAPS = 50;
 const ROUNDS = 300;
+
+const pairedDifferences = (a, b) => differencesOf(pairedSamples(a, b));
 
 const row = (success, errors, eligible, steps = eligible) => ({
   success,

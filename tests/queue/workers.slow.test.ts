@@ -233,6 +233,10 @@ describe.skipIf(!REDIS)("with a queue's server", () => {
     const capped = await forage([...command, "--token-budget", String(3 * TURN_TOKENS)]);
     expect(capped).toMatchObject({ code: 1, stderr: expect.stringMatching("321 tokens spent") });
     expect(await evaluateRows(out)).toMatchObject([{ steps: 3, fault: "interrupted" }]);
+    // A turn costs a dollar at this price, and the three above are priced too.
+    hangFrom = 4;
+    const priced = await forage([...command, "--price", "10000,10000,0", "--cost-budget", "4"]);
+    expect(priced).toMatchObject({ code: 1, stderr: expect.stringContaining("$4.00 spent") });
 
     hangFrom = 5;
     const run = startForage(command);

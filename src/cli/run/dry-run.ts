@@ -5,18 +5,32 @@ import { fileNamesOf } from "../../conditions/condition.js";
 import { paragraph } from "../../evaluate/format/columns.js";
 import { describeConditions } from "../../evaluate/format/conditions.js";
 import type { OutputOptions } from "../../evaluate/format/output.js";
+import { describeCostSource, dollars } from "../../evaluate/format/wording.js";
 import type { Subject } from "../../evaluate/row.js";
-import { type Estimate, estimateTokens } from "../../run/estimate.js";
+import { type Estimate, estimateArm, sumOf } from "../../run/estimate.js";
+import type { RunFolder } from "../../run/folder.js";
 import type { Pending } from "../../run/pending.js";
+import { episodesOf } from "../../run/played.js";
 
 interface PlannedRow extends Subject, Estimate {
   map_id: string;
   replicate: number;
 }
 
-/** What `--dry-run` prints: the episodes that are left, and about how many tokens they would take. */
-export function formatPlan(pending: readonly Pending[], format: OutputOptions["format"]): string[] {
-  const arms = groupBy(pending, ({ slot }) => slot.arm.id).map(rowsOf);
+const WITHOUT_PILOT =
+  "With nothing played, a range runs from as many steps as frontier_revisit takes, one a turn, to the whole step " +
+  "budget, and the split is of its low end. Batches lower it, and reasoning adds to it. Play --limit 5 into " +
+  "the same folder for an estimate from the agent's own episodes.";
+
+/** What `--dry-run` prints: the episodes that are left, and about how many tokens and dollars they would take. */
+export async function formatPlan(
+  pending: readonly Pending[],
+  folder: RunFolder,
+  format: OutputOptions["format"],
+): Promise<string[]> {
+  const arms = await Promise.all(
+    groupBy(pending, ({ slot }) => slot.arm.id).map((left) => rowsOf(left, folder)),
+  );
   const rows = arms.flat();
   if (format === "jsonl") return rows.map((row) => `${JSON.stringify(row)}\n`);
   if (format === "csv")
@@ -27,11 +41,17 @@ export function formatPlan(pending: readonly Pending[], format: OutputOptions["f
         escape_formulas: true,
       }),
     ];
-  if (format === "json") return [`${JSON.stringify({ episodes: rows, ...sumOf(rows) })}\n`];
+  if (format === "json") {
+    const groups = arms.map((own) => {
+      const { map_id: _, replicate: __, ...first } = own[0]!;
+      return { ...first, episodes: own.length, ...sumOf(own) };
+    });
+    return [`${JSON.stringify({ episodes: rows, groups, ...sumOf(rows) })}\n`];
+  }
   return rows.length === 0 ? [] : tableLines(arms).map((line) => `${line}\n`);
 }
 
-function rowsOf(ofOneArm: readonly Pending[]): PlannedRow[] {
+async function rowsOf(ofOneArm: readonly Pending[], folder: RunFolder): Promise<PlannedRow[]> {
   const { arm } = ofOneArm[0]!.slot;
   const condition = { ...arm.setup.condition, ...arm.agent.settings };
   const file_names = fileNamesOf(arm.flags);
@@ -41,15 +61,21 @@ function rowsOf(ofOneArm: readonly Pending[]): PlannedRow[] {
     condition,
     ...(file_names && { file_names }),
   };
-  return groupBy(ofOneArm, ({ slot }) => slot.map.id).flatMap((repeats) => {
-    const estimate = estimateTokens(arm, repeats[0]!.slot.map);
-    return repeats.map(({ slot }) => ({
-      ...subject,
-      map_id: slot.map.id,
-      replicate: slot.replicate,
-      ...estimate,
-    }));
-  });
+  const slots = groupBy(ofOneArm, ({ slot }) => slot.map.id).flatMap((repeats) =>
+    repeats.map(({ slot }) => slot),
+  );
+  const played = arm.spec.kind === "baseline" ? [] : episodesOf(arm, folder);
+  const estimates = await estimateArm(
+    arm,
+    slots.map(({ map }) => map),
+    played,
+  );
+  return slots.map(({ map, replicate }, index) => ({
+    ...subject,
+    map_id: map.id,
+    replicate,
+    ...estimates[index]!,
+  }));
 }
 
 function tableLines(arms: readonly PlannedRow[][]): string[] {
@@ -59,28 +85,50 @@ function tableLines(arms: readonly PlannedRow[][]): string[] {
       (repeats) => repeats[0]!.map_id + (repeats.length > 1 ? `×${repeats.length}` : ""),
     );
     const name = [rows[0]!.agent, ...differing[index]!].join(" ");
-    return [...paragraph(`${name}: ${costOf(rows)}`, 0, 4), ...paragraph(maps.join(", "), 2), ""];
+    return [
+      ...paragraph(`${name}: ${rangesOf(rows)}`, 0, 4),
+      ...detailsOf(rows).flatMap((detail) => paragraph(detail, 2, 4)),
+      ...paragraph(maps.join(", "), 2),
+      "",
+    ];
   });
   const all = arms.flat();
-  const caveat =
-    "The first count is for as many steps as frontier_revisit takes, one a turn, and the second for the whole " +
-    "step budget. Batches lower both, and reasoning adds to them.";
   return [
     ...paragraph(`Conditions: ${shared.join(", ")}`, 0, 2),
     "",
     ...sections,
-    ...paragraph(`In all: ${costOf(all)}.`),
-    ...(sumOf(all).tokens > 0 ? paragraph(caveat) : []),
+    ...paragraph(`In all: ${rangesOf(all)}.`),
+    ...(all.some((row) => row.tokens > 0 && row.based_on === 0) ? paragraph(WITHOUT_PILOT) : []),
   ];
 }
 
-function costOf(rows: readonly PlannedRow[]): string {
-  const { tokens, tokens_at_full_budget: most } = sumOf(rows);
-  const rough = (count: number): string => count.toLocaleString("en", { maximumSignificantDigits: 2 });
-  return `${counted(rows.length, "episode")}, ${tokens === 0 ? "0" : `roughly ${rough(tokens)} to ${rough(most)}`} tokens`;
+const twoDigits = (amount: number): number => Number(amount.toPrecision(2));
+const rough = (count: number): string => twoDigits(count).toLocaleString("en");
+const roughDollars = (amount: number): string => dollars(twoDigits(amount)).replace(/\.00$/, "");
+
+function rangesOf(rows: readonly PlannedRow[]): string {
+  const { tokens_low, tokens_high, cost_usd_low, cost_usd_high } = sumOf(rows);
+  return [
+    counted(rows.length, "episode"),
+    tokens_high > 0
+      ? `roughly ${rough(tokens_low)} to ${rough(tokens_high)} tokens`
+      : !cost_usd_high && "0 tokens",
+    cost_usd_high && `${roughDollars(cost_usd_low!)} to ${roughDollars(cost_usd_high)}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
-function sumOf(rows: readonly Estimate[]): Estimate {
-  const sum = (field: keyof Estimate): number => rows.reduce((all, row) => all + row[field], 0);
-  return { tokens: sum("tokens"), tokens_at_full_budget: sum("tokens_at_full_budget") };
+function detailsOf(rows: readonly PlannedRow[]): string[] {
+  const { based_on, cost_source } = rows[0]!;
+  const { tokens, input_tokens, cached_tokens, output_tokens, cost_usd } = sumOf(rows);
+  if (tokens === 0 && !cost_usd) return [];
+  return [
+    based_on > 0 && `Projected from ${counted(based_on, "episode")} in the folder.`,
+    tokens > 0 &&
+      `About ${rough(input_tokens)} tokens in, ${rough(cached_tokens)} of them cached, and ${rough(output_tokens)} out.`,
+    cost_usd === null
+      ? "No price is known: give --price for dollars."
+      : `About ${roughDollars(cost_usd)}, ${describeCostSource(cost_source)}.`,
+  ].filter((detail) => detail !== false);
 }

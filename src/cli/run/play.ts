@@ -2,13 +2,14 @@ import { SingleBar } from "cli-progress";
 import { exitStatusFor, STOP_SIGNALS } from "../../common/signals.js";
 import { counted, printable } from "../../common/text.js";
 import { INTERRUPTED, type LoggedEnding } from "../../log/endings.js";
+import { Budget, type Caps } from "../../run/budget.js";
 import type { RunFolder } from "../../run/folder.js";
 import type { Job } from "../../run/job.js";
 import type { Pending } from "../../run/pending.js";
 import { type PlayOptions, playPending } from "../../run/play-pending.js";
 import { say } from "../terminal.js";
 
-export type Limits = Pick<PlayOptions, "tokenBudget" | "remote">;
+export type Limits = Caps & Pick<PlayOptions, "remote">;
 
 /** Why episodes are left undone. */
 export interface Shortfall {
@@ -23,6 +24,7 @@ export async function playWatched(
   folder: RunFolder,
   limits: Limits,
 ): Promise<Shortfall | undefined> {
+  const budget = new Budget(folder, limits, say);
   const stop = new AbortController();
   const progress = showProgress(pending.length);
   let exitCode: number | undefined;
@@ -44,8 +46,9 @@ export async function playWatched(
   };
 
   for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
-  const spent = await playPending(pending, folder, {
-    ...limits,
+  await playPending(pending, folder, {
+    remote: limits.remote,
+    budget,
     stop: stop.signal,
     tell: withoutEchoes(progress.tell),
     onEnd,
@@ -60,10 +63,9 @@ export async function playWatched(
       message: `Stopped with ${undone}. Nothing is lost: the same command resumes the run.`,
     };
   if (left === 0) return undefined;
-  if (spent === undefined)
-    return { message: `Faults cut the run short, with ${undone}. The same command resumes it.` };
   return {
-    message: `--token-budget ${limits.tokenBudget} is used up, with ${spent} tokens spent and ${undone}. Raise it to resume.`,
+    message:
+      budget.explain(undone) ?? `Faults cut the run short, with ${undone}. The same command resumes it.`,
   };
 }
 

@@ -2,18 +2,20 @@ import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { parseAgentSpec } from "../../agents/registry.js";
 import { InputError, JobError, within } from "../../common/errors.js";
-import { choose, wholeNumber } from "../../common/flag-values.js";
+import { choose, decimalNumber, wholeNumber } from "../../common/flag-values.js";
 import { STDOUT } from "../../common/paths.js";
 import { counted } from "../../common/text.js";
 import { AGENT_SETTINGS } from "../../conditions/condition.js";
 import { FORMATS, formatResults } from "../../evaluate/format/output.js";
 import { type Arm, type Design, resolveArms, type Sweep, withoutRepeats } from "../../run/arms.js";
+import { requireKnownCosts } from "../../run/budget.js";
 import { claimFolder, RunFolder } from "../../run/folder.js";
 import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js";
 import { writeManifest } from "../../run/manifest.js";
 import { evaluateSlots, findPending, type Pending } from "../../run/pending.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
 import type { Remote } from "../../run/play-pending.js";
+import { notePrices } from "../../run/played.js";
 import { addSettingFlags, collect, type SelectionFlags, selectionOf } from "../setting-flags.js";
 import { addExamples, print, reportProblems, say, warn } from "../terminal.js";
 import { warnOfIdleFlags } from "./idle-flags.js";
@@ -21,6 +23,7 @@ import { type Limits, playWatched } from "./play.js";
 import type { Study, StudyPart } from "./study.js";
 
 const MAX_JOBS = 1024;
+const DOLLARS = [0.000001, 1_000_000_000] as const;
 
 interface RunFlags extends Sweep, SelectionFlags {
   agent?: string[];
@@ -31,6 +34,7 @@ interface RunFlags extends Sweep, SelectionFlags {
 
   format: string;
   tokenBudget?: string;
+  costBudget?: string;
   dryRun?: boolean;
   queue?: string;
 }
@@ -60,11 +64,12 @@ export function define(command: Command): void {
     .option("--jobs <n>", "episodes at once (default: a baseline on each core, and 1 of any other agent)")
     .option("--format <name>", "table, json, jsonl or csv", "table")
     .option("--token-budget <n>", "stop once the folder's runs have spent this many tokens, in and out")
+    .option("--cost-budget <dollars>", "stop once the folder's runs have cost this many dollars")
     .option(
       "--queue <url>",
       'play on workers (see "forage worker"), through this Redis or Valkey; --jobs then limits each agent across them all',
     )
-    .option("--dry-run", "list what would be played, with a rough token count, and stop");
+    .option("--dry-run", "list what would be played, with an estimate of tokens and dollars, and stop");
   addSettingFlags(command, "run");
   command.action(run);
   command.addHelpText("after", `\nWithout --limit, --suite fresh plays ${DEFAULT_FRESH_MAPS} maps.`);
@@ -82,6 +87,10 @@ async function run(typed: RunFlags, command: Command): Promise<void> {
   const limits: Limits = {
     tokenBudget:
       flags.tokenBudget === undefined ? undefined : wholeNumber("--token-budget", flags.tokenBudget, 1),
+    costBudget:
+      flags.costBudget === undefined
+        ? undefined
+        : decimalNumber("--cost-budget", flags.costBudget, ...DOLLARS),
     remote: await remoteOf(flags, parts),
   };
   if (flags.out === "") throw new InputError("--out is empty. Name a folder.");
@@ -113,13 +122,18 @@ async function run(typed: RunFlags, command: Command): Promise<void> {
     return { folder, planned, slots, pending: findPending(slots, folder), relabelling };
   };
   if (flags.dryRun) {
-    const { pending, slots } = planFolder();
+    const { folder, pending, slots } = planFolder();
     say(announcement("Would play", pending.length, slots.length, out));
-    return print((await import("./dry-run.js")).formatPlan(pending, format));
+    return print(await (await import("./dry-run.js")).formatPlan(pending, folder, format));
   }
 
   process.on("exit", claimFolder(out));
   const { folder, planned, slots, pending, relabelling } = planFolder();
+  if (limits.costBudget !== undefined)
+    await requireKnownCosts(
+      pending.map(({ slot }) => slot.arm),
+      folder,
+    );
   // Programs and keys are needed only where the episodes are played.
   if (!limits.remote) await checkAgents(pending);
   if (relabelling.stale.size > 0) {
@@ -129,6 +143,10 @@ async function run(typed: RunFlags, command: Command): Promise<void> {
     );
   }
   await writeManifest(out, relabelling.arms, planned);
+  const { priced, gzipped } = notePrices(planned, folder);
+  if (priced > 0) say(`Applied --price to ${counted(priced, "episode")} played before.`);
+  if (gzipped > 0)
+    warn(`--price cannot be noted in ${counted(gzipped, "gzipped log")}. Unzip, and run this again.`);
   say(announcement("Playing", pending.length, slots.length, out));
   const shortfall = pending.length > 0 ? await playWatched(pending, folder, limits) : undefined;
   if (shortfall?.exitCode) {

@@ -2,18 +2,21 @@ import { counted, listed } from "../../common/text.js";
 import { describeCaveats } from "../caveats.js";
 import { STEP_FIGURE_NAMES, STEP_FIGURES } from "../diagnose/causes.js";
 import type { Comparison, Margin, StepComparison } from "../stats/compare.js";
-import { FIGURES } from "../stats/figures.js";
+import { FIGURES, type Figure } from "../stats/figures.js";
 import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
 import { describeConditions } from "./conditions.js";
 import { codeSpan, markdownRow, markdownText } from "./markdown.js";
 import {
   describeBounds,
+  describeCosts,
+  dollars,
   FIGURE_NAMES,
   percent,
   STANDING_WORDS,
   signedPoints,
   signedRange,
   stepCount,
+  thousands,
 } from "./wording.js";
 
 type Whole = Comparison & StepComparison;
@@ -104,9 +107,49 @@ export function remarksOn(comparison: Whole, regressions: readonly Margin[]): st
       `and excess finish on the ${finish.maps} that both won.`,
     ...(leftOut.length > 0 ? [`Left out: ${listed(leftOut, "and")}.`] : []),
     ...caveatsOnSides(comparison),
-    ...(unclear.length > 0 ? [`The data cannot tell A and B apart on ${where}.`] : []),
+    ...Object.entries(sides).flatMap(([letter, side]) =>
+      side.cost_usd === null ? [] : [`${letter.toUpperCase()}: ${describeCosts(side).join(" ")}`],
+    ),
+    ...(unclear.length > 0
+      ? [`The data cannot tell A and B apart on ${where}.`, describeDetectable(comparison, unclear)]
+      : []),
+    ...describeMapsNeeded(comparison),
     ...regressions.map(describeRegression),
   ];
+}
+
+const inPoints = (share: number): string => `${Number((share * 100).toPrecision(6))} points`;
+
+function describeDetectable({ detectable }: Comparison, unclear: readonly Figure[]): string {
+  const within = unclear.filter((figure) => detectable[figure] !== null);
+  if (within.length === 0) return "These maps are too few to show any difference there reliably.";
+  const sizes = within.map(
+    (figure) => `${inPoints(detectable[figure]!)} in ${FIGURE_NAMES[figure].toLowerCase()}`,
+  );
+  return `Four times in five, these maps would show a difference of ${listed(sizes, "or")}.`;
+}
+
+/** With fewer maps, how much they vary is itself little known. */
+const MAPS_OF_A_FAIR_PILOT = 20;
+
+function describeMapsNeeded({
+  maps,
+  detect = {},
+  maps_needed = {},
+  further_cost_usd = {},
+}: Comparison): string[] {
+  return FIGURES.filter((figure) => figure in detect).map((figure) => {
+    const [needed, cost] = [maps_needed[figure], further_cost_usd[figure]];
+    const aim = `To show ${inPoints(detect[figure]!)} in ${FIGURE_NAMES[figure].toLowerCase()} four times in five`;
+    if (!needed)
+      return `${aim}, no count can be given: both sides must have that figure on two maps or more.`;
+    const rest =
+      needed <= maps
+        ? "these are enough"
+        : `${thousands(needed - maps)} more${cost ? `, for about ${dollars(cost)}` : ""}`;
+    const doubt = maps < MAPS_OF_A_FAIR_PILOT ? ` From only ${counted(maps, "map")}, that is rough.` : "";
+    return `${aim} takes ${thousands(needed)} maps: ${rest}.${doubt}`;
+  });
 }
 
 /** What a reader must know of each side before trusting a difference. */

@@ -7,17 +7,37 @@ export type Interval = [low: number, high: number];
 
 const Z = 1.959963984540054;
 /** A variance below this is rounding. */
-const NO_SPREAD = 1e-20;
+export const NO_SPREAD = 1e-20;
 
 /** The rows of each map. */
 type Maps = readonly (readonly Tally[])[];
 
-interface Estimate {
+/** All that a figure's interval needs of one side's maps. */
+export interface Sample {
   value: number;
+  /** Of episodes or steps. */
+  count: number;
+  /** Those with anything to count. */
+  maps: number;
+  /** The count of independent trials if each map were one, weighed by its size. */
+  fewest: number;
+  /** Of the value, over resampled maps. */
+  variance: number;
+}
+
+type Samples = Record<Figure, Sample | null>;
+
+/** Two sides on the same maps. */
+export interface PairedSamples {
+  a: Samples;
+  b: Samples;
+  covariances: Record<Figure, number>;
+}
+
+interface Estimate extends Sample {
   interval: Interval;
   /** By how much one more independent trial could move it. */
   grain: number;
-  resampled: Float64Array;
 }
 
 export interface Difference {
@@ -30,20 +50,33 @@ export interface Difference {
 
 export function intervalsOf(maps: Maps): Record<Figure, Interval | null> {
   const ratios = ratiosOf(maps, () => 1);
-  const estimates = estimateAll(ratios, resample(ratios));
+  const estimates = estimateAll(samplesOf(ratios, resample(ratios)));
   return byFigure((figure) => estimates[figure]?.interval ?? null);
 }
 
 /** Two sides' rows for the same maps, in the same order. */
-export function pairedDifferences(mapsA: Maps, mapsB: Maps): Record<Figure, Difference> {
+export function pairedSamples(mapsA: Maps, mapsB: Maps): PairedSamples {
   const [ratiosA, ratiosB] = [evenRatiosOf(mapsA), evenRatiosOf(mapsB)];
   const resampled = resample([...ratiosA, ...ratiosB]);
-  const estimatesA = estimateAll(ratiosA, resampled);
-  const estimatesB = estimateAll(ratiosB, resampled.slice(ratiosA.length));
+  const resampledB = resampled.slice(ratiosA.length);
+  return {
+    a: samplesOf(ratiosA, resampled),
+    b: samplesOf(ratiosB, resampledB),
+    covariances: byFigure((_, index) => covariance(resampled[index]!, resampledB[index]!)),
+  };
+}
+
+export function differencesOf(samples: PairedSamples): Record<Figure, Difference> {
+  const [estimatesA, estimatesB] = [estimateAll(samples.a), estimateAll(samples.b)];
   return byFigure((figure) => {
     const [a, b] = [estimatesA[figure], estimatesB[figure]];
     if (!a || !b) return { a: a?.value ?? null, b: b?.value ?? null, difference: null, interval: null };
-    return { a: a.value, b: b.value, difference: b.value - a.value, interval: differenceInterval(a, b) };
+    return {
+      a: a.value,
+      b: b.value,
+      difference: b.value - a.value,
+      interval: differenceInterval(a, b, samples.covariances[figure]),
+    };
   });
 }
 
@@ -83,8 +116,23 @@ function evenRatiosOf(maps: Maps): Ratio[] {
   return ratiosOf(maps, (rows) => replicates / rows.length);
 }
 
-function estimateAll(ratios: Ratio[], resampled: Float64Array[]): Record<Figure, Estimate | null> {
-  const estimates = byFigure((figure, index) => estimate(figure, ratios[index]!, resampled[index]!));
+function samplesOf(ratios: Ratio[], resampled: Float64Array[]): Samples {
+  return byFigure((_, index) => {
+    const { parts, wholes } = ratios[index]!;
+    const count = sum(wholes);
+    if (count === 0) return null;
+    return {
+      value: Math.min(1, sum(parts) / count),
+      count,
+      maps: wholes.filter((whole) => whole > 0).length,
+      fewest: count ** 2 / sum(wholes.map((whole) => whole ** 2)),
+      variance: covariance(resampled[index]!, resampled[index]!),
+    };
+  });
+}
+
+function estimateAll(samples: Samples): Record<Figure, Estimate | null> {
+  const estimates = byFigure((figure) => samples[figure] && estimate(figure, samples[figure]));
   const { success, budget_used: budget } = estimates;
   if (success && budget && success.value > 0) {
     // A failure counts as the whole budget, and resampling cannot show failures that have not happened yet.
@@ -99,13 +147,8 @@ function estimateAll(ratios: Ratio[], resampled: Float64Array[]): Record<Figure,
  * Wilson's interval on as many independent trials as would vary the way the resampled maps do. That is
  * at most the count itself, and at least one trial a map.
  */
-function estimate(figure: Figure, { parts, wholes }: Ratio, resampled: Float64Array): Estimate | null {
-  const count = sum(wholes);
-  if (count === 0) return null;
-  const value = Math.min(1, sum(parts) / count);
-  const maps = wholes.filter((whole) => whole > 0).length;
-  const fewest = count ** 2 / sum(wholes.map((whole) => whole ** 2));
-  const variance = covariance(resampled, resampled);
+function estimate(figure: Figure, sample: Sample): Estimate {
+  const { value, count, maps, fewest, variance } = sample;
   const isRate = figure !== "success" && figure !== "budget_used";
 
   let trials = fewest;
@@ -114,7 +157,7 @@ function estimate(figure: Figure, { parts, wholes }: Ratio, resampled: Float64Ar
   // Replicates that all agree may be copies of each other, but steps without an error are still steps.
   else if (isRate && (maps > 1 || value === 0)) trials = count;
   if (figure !== "budget_used") trials = Math.min(trials, count);
-  return { value, interval: wilson(value, trials), grain: 1 / trials, resampled };
+  return { ...sample, interval: wilson(value, trials), grain: 1 / trials };
 }
 
 /** Few maps understate their own variance: Bessel's correction, and Student's t by its series. */
@@ -125,9 +168,8 @@ function allowanceFor(maps: number): number {
 }
 
 /** Newcombe's way to join two intervals, with the correlation that resampling the pairs shows. */
-function differenceInterval(a: Estimate, b: Estimate): Interval {
-  const spread = Math.sqrt(covariance(a.resampled, a.resampled) * covariance(b.resampled, b.resampled));
-  const shared = covariance(a.resampled, b.resampled);
+function differenceInterval(a: Estimate, b: Estimate, shared: number): Interval {
+  const spread = Math.sqrt(a.variance * b.variance);
   // As if one more trial had gone each side's way, so that agreeing so far is never taken for certainty.
   const discounted = Math.max(Math.min(shared, 0), Math.min(shared, spread) - a.grain * b.grain);
   const correlation = spread > NO_SPREAD ? Math.max(-1, discounted / spread) : 0;
