@@ -42,7 +42,6 @@ def results(
         dtype=dict.fromkeys(_TEXT_COLUMNS, str),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
     )
     for column in frame.columns.intersection(_TEXT_COLUMNS):
