@@ -74,9 +74,8 @@ def test_a_seed_draws_the_maps_that_generate_writes():
     written = [json.loads(line)["id"] for line in run(*FORAGE, "generate", *flags).splitlines()]
     with closing(ForageEnv(levels, exclude="standard")) as env:
         drawn = [env.reset(seed=None if index else 7)[1]["map_id"] for index in range(60)]
-        assert (
-            env.reset(options={"map": {"tasks": "hard", "seed": 3}})[1]["map_id"] == "medium-medium-hard-3-0"
-        )
+        _, picked = env.reset(options={"map": {"tasks": "hard", "seed": np.int64(3)}})
+    assert picked["map_id"] == "medium-medium-hard-3-0"
     assert drawn == written
     assert any("redraw" in map_id for map_id in drawn)
 

@@ -7,6 +7,7 @@ times what a step does. A trainer needs three methods of the protocol, so they a
 import contextlib
 import http.client
 import json
+import operator
 import subprocess
 import tempfile
 import threading
@@ -26,7 +27,8 @@ _CALLS_IN_A_REQUEST = 64
 _RETRY_SECONDS = (0, 0.5, 1, 2, 4)
 _TIMEOUT_SECONDS = 120
 
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+# A seed is often one of NumPy's integers.
+_encode = json.JSONEncoder(separators=(",", ":"), default=operator.index).encode
 
 
 class Transport(Protocol):
