@@ -1,24 +1,26 @@
 """Steps a second from Python, beside Minigrid, and the server's memory over a million steps. Prints JSON."""
 
 import json
+import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
 import gymnasium
 import minigrid
 import numpy as np
 
-from forage_mcp import ForageEnv, ForageVectorEnv, Server
+from forage_mcp import ForageEnv, ForageVectorEnv
 
 gymnasium.register_envs(minigrid)
 
 # A partly seen room with a key, a door and a goal, and of about the size of a generated map.
 MINIGRID = "MiniGrid-DoorKey-8x8-v0"
-ROUNDS, STEPS_IN_A_ROUND, MANY = 9, 6400, 64
+ROUNDS, STEPS_IN_A_ROUND, MANY, MILLION = 9, 3200, 64, 1_000_000
 log_dir = sys.argv[1]
 random = np.random.default_rng(0)
 
@@ -57,21 +59,24 @@ def speeds() -> dict[str, Any]:
     return {
         name: {
             "rate": STEPS_IN_A_ROUND / statistics.median(wall for wall, _ in times),
-            "share_in_python": statistics.median(here / wall for wall, here in times),
+            "cpu_seconds": statistics.median(here for _, here in times) / STEPS_IN_A_ROUND,
         }
         for name, times in samples.items()
     }
 
 
-def megabytes(at_once: int) -> list[float]:
-    """The server's resident memory after each 100,000 steps."""
-    with Server(suite="fresh", log_dir=log_dir) as server:
-        env = ForageEnv(server=server) if at_once == 1 else ForageVectorEnv(at_once, server=server)
-        play, sizes = player_of(env, at_once), []
+def million_steps() -> dict[str, Any]:
+    """The server's resident memory after each tenth, and the processor time of a step on each side."""
+    began, megabytes = os.times(), []
+    with closing(ForageVectorEnv(MANY, log_dir=log_dir)) as envs:
+        play = player_of(envs, MANY)
         for _ in range(10):
-            play(100_000)
-            sizes.append(int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(server.pid)])) / 1024)
-        return sizes
+            play(MILLION // 10)
+            kilobytes = subprocess.check_output(["ps", "-o", "rss=", "-p", str(envs.server.pid)])
+            megabytes.append(int(kilobytes) / 1024)
+    # A child's time is counted once it has ended.
+    user, system, child_user, child_system, _ = (np.subtract(os.times(), began) / MILLION).tolist()
+    return {"megabytes": megabytes, "python": user + system, "server": child_user + child_system}
 
 
-print(json.dumps({"minigrid": MINIGRID, "speeds": speeds(), "memory": {n: megabytes(n) for n in (1, MANY)}}))
+print(json.dumps({"minigrid": MINIGRID, "million": million_steps(), "speeds": speeds()}))

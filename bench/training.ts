@@ -5,12 +5,14 @@ import { benchPath, inScratch, type Measurement } from "./support.js";
 
 interface Figures {
   minigrid: string;
-  speeds: Record<string, { rate: number; share_in_python: number }>;
-  /** Megabytes after each 100,000 steps, by the number of environments. */
-  memory: Record<string, number[]>;
+  /** `cpu_seconds` is Python's, for one step. */
+  speeds: Record<string, { rate: number; cpu_seconds: number }>;
+  /** Memory after each tenth of a million steps, and each side's processor seconds for one step. */
+  million: { megabytes: number[]; python: number; server: number };
 }
 
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
+const micro = (seconds: number): string => `${whole(seconds * 1e6)} µs`;
 
 export function measure(): Promise<Measurement[]> {
   return inScratch(async (dir) => {
@@ -26,7 +28,7 @@ export function measure(): Promise<Measurement[]> {
     };
     const output = execFileSync(python, [benchPath("training.py"), dir], { env, encoding: "utf8" });
     // pygame greets on stdout.
-    const { minigrid, speeds, memory }: Figures = JSON.parse(output.slice(output.indexOf("{")));
+    const { minigrid, speeds, million }: Figures = JSON.parse(output.slice(output.indexOf("{")));
     const speed = (size: string, what: string, target?: string): Measurement => {
       const [ours, theirs] = [speeds[`forage_${size}`]!, speeds[`minigrid_${size}`]!];
       return {
@@ -34,19 +36,26 @@ export function measure(): Promise<Measurement[]> {
         baseline: minigrid,
         ratio: ours.rate / theirs.rate,
         target,
-        detail: `${whole(ours.rate)} against ${whole(theirs.rate)}; ${whole(100 * ours.share_in_python)}% of the time is Python's`,
+        detail: `${whole(ours.rate)} against ${whole(theirs.rate)}`,
       };
     };
+    const minigridSeconds = speeds.minigrid_many!.cpu_seconds;
     return [
       speed("one", "one environment"),
       speed("many", "64 environments", "at least 0.5"),
-      ...Object.entries(memory).map(([sessions, sizes]) => ({
-        what: `a trainer's resident memory after a million steps, ${sessions} at once`,
+      {
+        what: "steps for a second of processor time, 64 environments",
+        baseline: minigrid,
+        ratio: minigridSeconds / (million.python + million.server),
+        detail: `${micro(million.server)} in the server and ${micro(million.python)} in Python, against ${micro(minigridSeconds)}`,
+      },
+      {
+        what: "a trainer's resident memory after a million steps",
         baseline: "the same server after 200,000",
-        ratio: sizes.at(-1)! / sizes[1]!,
+        ratio: million.megabytes.at(-1)! / million.megabytes[1]!,
         target: "at most 1.1",
-        detail: `MB after each 100,000: ${sizes.map(whole).join(", ")}`,
-      })),
+        detail: `MB after each 100,000: ${million.megabytes.map(whole).join(", ")}`,
+      },
     ];
   });
 }
