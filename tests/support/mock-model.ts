@@ -22,12 +22,15 @@ export const moveCall = (direction) => ({ name: "move", args: { direction } });
  * - `status`, with `message` and `headers`: an error
  * - `body`: the whole reply, as JSON or as text, under `status` or else 200
  * - `fault`: "cut" (the connection, half way), "hang", "overflow" or "bad_key"
+ *
+ * `routes` holds, by path, the JSON with which to answer requests that are not for the model.
  */
-export async function startMockModel({ delayMs = 0, script = [] } = {}) {
+export async function startMockModel({ delayMs = 0, script = [], routes = {} } = {}) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
     const body = await json(incoming).catch(() => undefined);
     const { pathname } = new URL(incoming.url, "http://127.0.0.1");
+    if (pathname in routes) return void response.end(JSON.stringify(routes[pathname]));
     const dialect = Object.values(DIALECTS).find(({ path }) => path.test(pathname));
     if (!dialect || !body) return void response.writeHead(404).end(`Cannot POST ${incoming.url}`);
 

@@ -2,6 +2,7 @@ import type { LanguageModelV3Content, LanguageModelV3GenerateResult as Reply } f
 import { isObject } from "../../common/json.js";
 import { excerptOf } from "../../common/secrets.js";
 import type { Usage } from "../../log/records.js";
+import { hasFilledContext } from "./local-servers.js";
 import type { Model } from "./model.js";
 import { argumentsOf } from "./protocol.js";
 import { errorInReply, type RequestError } from "./request-error.js";
@@ -64,6 +65,8 @@ export function readAnswer(model: Model, reply: Reply, seconds: number): Answer 
     backend: nameIn(body.provider, body.system_fingerprint),
   };
   if (finish === "malformed_call") return { ...answer, content: [], malformed: reason };
+  if (finish === "output_limit" && hasFilledContext(answer, model.outputCap))
+    return { ...answer, cut: "context_overflow" };
   if (finish !== "finished") return { ...answer, cut: finish };
   const isAtCap = (usage.output_tokens ?? 0) >= (model.outputCap ?? Number.POSITIVE_INFINITY);
   return isAtCap && isHalfCall(content.at(-1)) ? { ...answer, cut: "output_limit" } : answer;

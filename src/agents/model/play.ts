@@ -8,6 +8,7 @@ import type { EpisodeContext } from "../episode-context.js";
 import { ask } from "./ask.js";
 import { contextOf } from "./context.js";
 import { type GameCall, GameClient, OPENING_KEY } from "./game-client.js";
+import { checkTakesPictures } from "./local-servers.js";
 import type { Model } from "./model.js";
 import type { Protocol } from "./options.js";
 import { sendsRecords, systemPrompt } from "./prompt.js";
@@ -88,6 +89,7 @@ async function converse(
       signal,
     });
     if ("reason" in answer) return answer;
+    if (turns.length === 0 && opening.picture !== undefined) await checkTakesPictures(model, answer);
     const secondsLeft = turns.reduce((left, { seconds }) => left - seconds, options.timeout);
     const turn = endpoint.hide(turnOf(answer, secondsLeft));
     // Marks come first, so that no turn is kept without its own.

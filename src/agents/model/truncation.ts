@@ -1,9 +1,6 @@
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import { CONTEXT_UNIT, OLLAMA } from "./local-servers.js";
 import type { Answer } from "./turn.js";
-
-const OLLAMA = "fp_ollama";
-/** Contexts come in multiples of this, and a smaller count is too small to be a whole one. */
-const CONTEXT_UNIT = 256;
 
 interface Request {
   /** Who counted it. A router's providers each count in their own way. */
@@ -47,10 +44,12 @@ export class TruncationWatch {
     // Chat templates drop the reasoning of a tool loop once a user's message ends that.
     const endsToolLoop =
       before.endsInResult && !now.endsInResult && parts.some(({ type }) => type === "reasoning");
+    // A context that one message overfills is counted to the brim each time.
+    const isAtBrim = now.tokens === before.tokens && now.tokens % CONTEXT_UNIT === 0;
     // Some servers count only what they had not cached, and some always give the same figure.
     const isOfWholePrompt = now.tokens >= Math.max(CONTEXT_UNIT, (now.characters - before.characters) / 1.5);
     const isCounted = this.hasVaried || isOllama || now.tokens % CONTEXT_UNIT === 0;
-    return keepsPictures && !endsToolLoop && isOfWholePrompt && isCounted;
+    return keepsPictures && !endsToolLoop && (isAtBrim || (isOfWholePrompt && isCounted));
   }
 }
 

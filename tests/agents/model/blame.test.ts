@@ -105,7 +105,7 @@ describe("an answer", () => {
   });
 
   test.each([
-    ["llama-context-fills", "output_limit", 4],
+    ["llama-context-fills", "context_overflow", 4],
     ["llama-no-tools", "output_limit", 0],
     ["llama-half-call", "played_out", 5],
   ])("as recorded in %s gives %s", async (name, reason, steps) => {

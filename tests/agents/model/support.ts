@@ -38,10 +38,11 @@ export async function table({
   provider = "compatible",
   id = PROVIDERS[provider].id,
   script = [],
+  routes = {},
   flags = {},
   map = CORRIDOR,
 } = {}) {
-  const mock = await mockModel({ script });
+  const mock = await mockModel({ script, routes });
   const { keyVariable, path } = PROVIDERS[provider];
   vi.stubEnv(keyVariable, KEY);
   const warnings = [];
