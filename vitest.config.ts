@@ -30,7 +30,7 @@ export default defineConfig({
         test: {
           name: "quick",
           include: ["tests/**/*.test.ts"],
-          exclude: [SLOW, "tests/assistants/**", "tests/package/**"],
+          exclude: [SLOW, "tests/assistants/**", "tests/package/**", "tests/servers/**"],
           ...limit(180),
           ...ON_LOOPBACK,
         },
@@ -45,6 +45,14 @@ export default defineConfig({
         },
       },
       { test: { name: "assistants", include: ["tests/assistants/*.test.ts"], ...limit(300) } },
+      {
+        test: {
+          name: "servers",
+          include: ["tests/servers/*.test.ts"],
+          globalSetup: "tests/servers/support/install.ts",
+          ...limit(1800),
+        },
+      },
       { test: { name: "package", include: ["tests/package/*.test.ts"], ...limit(900) } },
     ],
   },
