@@ -14,6 +14,7 @@ export class CallCount {
   /** The agent's calls that took no step, while the episode was open. */
   private idle = 0;
   private openings = 0;
+  private all = 0;
   private offset = 0;
 
   constructor(
@@ -21,11 +22,16 @@ export class CallCount {
     private readonly maxCalls: number,
   ) {}
 
-  /** The ending that a log which is no longer written decides, if it does. */
-  static endingIn(log: string, maxCalls: number): Ending | undefined {
+  /** Of a log that is no longer written. */
+  static of(log: string, maxCalls: number): CallCount {
     const calls = new CallCount(log, maxCalls);
     readJsonLines(log, (record) => calls.take(record));
-    return calls.ending;
+    return calls;
+  }
+
+  /** How many of the agent's calls have reached the server. The first in the log is the runner's. */
+  get served(): number {
+    return Math.max(0, this.all - 1);
   }
 
   catchUp(): void {
@@ -43,7 +49,9 @@ export class CallCount {
 
   private take(value: unknown): void {
     const record = value as LogRecord | undefined;
-    if (record?.type !== "call" || record.repeat || this.isOver) return;
+    if (record?.type !== "call") return;
+    this.all += 1;
+    if (record.repeat || this.isOver) return;
     if (record.gave_up || record.steps?.at(-1)?.status) this.isOver = true;
     else if (record.tool === "request_next_batch" && this.openings < OPENING_CALLS) this.openings += 1;
     else if (!record.steps) this.idle += 1;

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { InputError } from "../common/errors.js";
+import { causeOf, InputError } from "../common/errors.js";
 import { STOP_SIGNALS } from "../common/signals.js";
 import { defaultLogDir } from "../log/location.js";
 import type { Connection } from "../mcp/connection.js";
@@ -17,6 +17,7 @@ import { addExamples, say } from "./terminal.js";
 interface ServeFlags extends SessionFlags, HttpFlags {
   attach?: string;
   greeted?: string;
+  fault?: string;
 }
 
 export function define(command: Command): void {
@@ -27,6 +28,7 @@ export function define(command: Command): void {
     .addOption(new Option("--attach <session>").hideHelp())
     // A client that connects and calls nothing leaves no trace in the log, so the runner is told by this file.
     .addOption(new Option("--greeted <file>").hideHelp())
+    .addOption(new Option("--fault <file>").hideHelp())
     .action(serve);
   addHttpFlags(command);
   addSettingFlags(command, "serve");
@@ -48,8 +50,22 @@ async function serve(flags: ServeFlags): Promise<void> {
   if (process.stdin.isTTY)
     say('forage is waiting for an MCP client on stdin. "forage config --help" shows how to add it to one.');
   serveOnStdio(() => createServer(connection));
-  const { greeted } = flags;
+  signalToRunner(connection, flags);
+}
+
+/** The runner of a program learns from two files that the server was reached, and that it failed a call. */
+function signalToRunner(connection: Connection, { greeted, fault }: ServeFlags): void {
   if (greeted !== undefined) process.stdin.once("data", () => writeFileSync(greeted, ""));
+  if (fault === undefined) return;
+  const onFault = (error: unknown): void => {
+    try {
+      writeFileSync(fault, causeOf(error));
+    } catch {
+      // On a full disk the file is made but stays empty, which tells enough.
+    }
+  };
+  connection.onFault = onFault;
+  process.on("uncaughtExceptionMonitor", onFault);
 }
 
 async function connect(logDir: string, flags: ServeFlags): Promise<Connection> {

@@ -39,8 +39,10 @@ export function addSettingFlags(command: Command, use: "serve" | "play" | "run")
 
 /** Adds the flags that are a worker's own. */
 export function addWorkerFlags(command: Command): void {
-  for (const { flag, argument = "", worker } of AGENT_SETTINGS) {
-    if (worker) command.option(`${flag} ${argument}`.trim(), worker.help);
+  for (const setting of AGENT_SETTINGS) {
+    const { worker, sweep } = setting;
+    if (worker)
+      command.addOption(optionFor({ ...setting, ...worker, record: undefined }, sweep === "repeat"));
   }
 }
 

@@ -2,13 +2,14 @@ import type { Command } from "commander";
 import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
 import { wholeNumber } from "../common/flag-values.js";
 import { STOP_SIGNALS } from "../common/signals.js";
-import { AGENT_SETTINGS, type Flags, resolveCondition } from "../conditions/condition.js";
+import { AGENT_SETTINGS, resolveCondition } from "../conditions/condition.js";
+import { combinations, type Sweep } from "../run/arms.js";
 import { addWorkerFlags, collect, kindsOf } from "./setting-flags.js";
 import { addExamples, say, warn } from "./terminal.js";
 
 const MAX_JOBS = 1024;
 
-interface WorkerFlags extends Flags {
+interface WorkerFlags extends Sweep {
   queue: string;
   agent?: string[];
   jobs: string;
@@ -46,7 +47,8 @@ async function runWorker({ queue, agent, jobs: jobsGiven, ...flags }: WorkerFlag
   }
   // A missing key or program should stop the worker now, and not someone's run later.
   const condition = resolveCondition({});
-  for (const spec of agents) await (await createAgent(spec, flags, condition)).check?.();
+  for (const own of combinations(flags, AGENT_SETTINGS))
+    for (const spec of agents) await (await createAgent(spec, own, condition)).check?.();
 
   const { work } = await import("../run/queue/worker.js");
   const stop = new AbortController();

@@ -170,7 +170,7 @@ function over(defaults: Flags, flags: Flags): Flags {
   };
 }
 
-function recordedAs({ record }: Setting, value: unknown): unknown {
+export function recordedAs({ record }: Setting, value: unknown): unknown {
   return record && value !== undefined ? record.as(value) : (value ?? null);
 }
 

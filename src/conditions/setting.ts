@@ -52,6 +52,8 @@ export interface Setting<Value = unknown> extends ValueType<Value> {
   commands?: readonly string[];
   /** Whether a wrong value is refused even when no agent reads it. */
   isAlwaysChecked?: true;
+  /** Whether this value reaches so far into a machine that a worker takes it only under `--allow-tools`. */
+  needsShell?(given: Given, flag: string): boolean;
   /** Set when `forage worker` takes the flag too. One that names a program, a URL or a key must be. */
   worker?: {
     help: string;

@@ -1,3 +1,4 @@
+import { basename, resolve, sep } from "node:path";
 import { digest } from "../common/digest.js";
 import { InputError } from "../common/errors.js";
 import { quote } from "../common/text.js";
@@ -16,6 +17,7 @@ import {
   text,
   whole,
 } from "./setting.js";
+import { mayRunCommands, parseWorkspace, readWorkspace, workspaceDigest } from "./workspace.js";
 
 /** A baseline is sent the rules like any agent, but plays the same whatever they say. */
 const NOT_BASELINES = ["model", "assistant", "command"] as const;
@@ -197,6 +199,7 @@ export const SETTINGS = {
   },
   reasoning: {
     ...OF_MODELS,
+    readers: ["model", "assistant"],
     ...oneOf("<level>", ["off", "low", "medium", "high"]),
     help: "off, low, medium or high (default: the provider's)",
     sweep: "list",
@@ -231,8 +234,9 @@ export const SETTINGS = {
   },
   promptFile: {
     ...OF_MODELS,
+    readers: NOT_BASELINES,
     ...PROMPT_FILE,
-    help: "text to add to the system prompt, after the rules; each repeat is an arm",
+    help: "text to add to the system prompt, or to a command's prompt; each repeat is an arm",
   },
   systemPrompt: {
     ...OF_MODELS,
@@ -251,6 +255,38 @@ export const SETTINGS = {
     ...whole(0, 1000),
     help: "how many times one that stops early is told to go on",
     default: 3,
+  },
+  program: {
+    ...OF_ASSISTANTS,
+    argument: "<file>",
+    load: locateProgram,
+    parse: (given) => (given as NamedText).text,
+    help: "its executable, in place of the one on the PATH; each repeat is an arm",
+    default: undefined,
+    sweep: "repeat",
+    record: { as: digest },
+    worker: { help: "an assistant's executable, at the path that the run names; may be repeated" },
+  },
+  workspace: {
+    ...OF_ASSISTANTS,
+    argument: "<folder>",
+    load: readWorkspace,
+    parse: (given, flag) => parseWorkspace(given as NamedText, flag),
+    help: "files to start with, whose instructions and skills it loads; each repeat is an arm",
+    default: undefined,
+    sweep: "repeat",
+    record: { as: workspaceDigest },
+    needsShell: (given, flag) => mayRunCommands(parseWorkspace(given as NamedText, flag)),
+  },
+  tools: {
+    ...OF_ASSISTANTS,
+    argument: "<a,b>",
+    parse: parseNames,
+    help: "let it use these of its own tools, unasked; any other taints",
+    default: undefined,
+    isList: true,
+    record: { as: (names: string[]) => names.join(",") },
+    needsShell: (given) => parseNames(given) !== undefined,
   },
   allowTools: {
     ...OF_ASSISTANTS,
@@ -279,6 +315,22 @@ function parseVariableName(given: Given, flag: string): string {
   throw new InputError(
     `${flag} takes the name of a variable, such as MY_KEY, with no $ and never the key itself.`,
   );
+}
+
+/** As in a shell, a name with no folder in it is looked for on the PATH. Nothing is run, or even looked at. */
+function locateProgram(path: string, flag: string): NamedText {
+  if (path.trim() === "") throw new InputError(`${flag} is empty. Name the assistant's executable.`);
+  if (basename(path) === path) return { name: path, text: path };
+  // Every version has the same file name, so tables show the last folder that says more.
+  const folders = resolve(path).split(sep).slice(0, -1);
+  const telling = folders.findLast((folder) => !/^(\.?bin|node_modules|)$/.test(folder));
+  return { name: [telling, basename(path)].filter(Boolean).join("/"), text: resolve(path) };
+}
+
+/** Neither order nor repeats make another list, and an empty one is none. */
+function parseNames(given: Given): string[] | undefined {
+  const names = String(given).match(/[^\s,]+/g);
+  return names ? [...new Set(names)].sort() : undefined;
 }
 
 function parseHistory(given: Given, flag: string): number {

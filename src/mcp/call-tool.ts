@@ -77,6 +77,7 @@ function answer(connection: Connection, call: Call, client?: string): Answered {
     );
     return reply ? { session, reply, wasOpen } : { refused: String(refused) };
   } catch (error) {
+    connection.onFault?.(error);
     // Memory may be ahead of the log. Reading the log again at the next call takes the change back.
     if (session) connection.store.release(session.name);
     if (!(error instanceof JobError || error instanceof InputError)) throw error;

@@ -29,6 +29,8 @@ export interface Connection {
   client?: string;
   /** Called before a session is begun; it may refuse with a `JobError`. */
   beforeNewSession?: () => void;
+  /** Hears of a call that could not be logged, or failed in any other way that is not the caller's doing. */
+  onFault?: (error: unknown) => void;
   /** Set under `--view`. */
   view?: View;
   /** If set, an own session that was begun under other flags is not refused, and this is told of it. */

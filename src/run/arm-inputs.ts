@@ -40,9 +40,10 @@ export function keptFilePath(folder: string, contentDigest: string, name: string
   return join(folder, "inputs", basename(contentDigest), basename(name));
 }
 
-/** Copies the files that an arm's flags name, since the originals are often edited for the next arm. */
+/** Copies the prompts that an arm's flags name, since the originals are often edited for the next arm. */
 export async function keepFiles(folder: string, flags: Flags): Promise<void> {
-  for (const given of Object.values(flags)) {
+  const { program, workspace, ...files } = flags;
+  for (const given of Object.values(files)) {
     if (typeof given !== "object" || secretVariableIn(given.text)) continue;
     const path = keptFilePath(folder, digest(given.text), given.name);
     if (!existsSync(path)) await writeWhole(path, [`${given.text}\n`]);

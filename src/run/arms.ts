@@ -132,7 +132,7 @@ export function isSeeded({ agent, setup }: Arm): boolean {
 }
 
 /** One value for each of these settings that was given, in every way. */
-function combinations(sweep: Sweep, settings: readonly NamedSetting[]): Flags[] {
+export function combinations(sweep: Sweep, settings: readonly NamedSetting[]): Flags[] {
   let found: Flags[] = [{}];
   for (const { name } of settings) {
     if (sweep[name] === undefined) continue;

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { join as joinForShell } from "shlex";
@@ -7,6 +8,7 @@ import { describe, expect, test } from "vitest";
 import { splitCommand } from "../../src/agents/command/command-agent.js";
 import { ROOT } from "../support/cli.js";
 import { CONNECT, eventually, FAKE, FAKE_COMMAND, fakeRun, WIN } from "../support/fake-program.js";
+import { fromJsonLines, scratchDir, scratchFile } from "../support/files.js";
 
 const PROBE = ["call", "probe_batch", { queries: ["map"] }];
 
@@ -49,6 +51,7 @@ test.skipIf(process.platform === "win32")("any words survive being quoted and sp
 test.each([
   ["stopped_early", [CONNECT, ["move", "right"]], []],
   ["context_overflow", [CONNECT, ["report", '{"failure":"context_overflow"}'], ["exit", 1]], []],
+  ["turn_limit", [CONNECT, ["move", "right"], ["report", '{"failure":"turn_limit"}']], []],
   ["max_calls", [CONNECT, PROBE, ["call", "move"], PROBE, ["hang"]], ["--max-calls", "3"]],
   ["max_calls", [CONNECT, PROBE, PROBE, WIN], ["--max-calls", "2"]],
   ["timeout", [["hang"]], ["--timeout", "0.3"]],
@@ -84,6 +87,46 @@ test("a crash is a fault: the episode starts again, and the first attempt stays 
     { fault: "crashed", steps: 1 },
     { success: true, steps: 2, attempt: 2 },
   ]);
+});
+
+test("a command that dies of its framework's limit is told how to report that, and not to replay its losses", async () => {
+  const dies = [CONNECT, ["complain", "MaxTurnsExceeded: Max turns (10) exceeded"], ["exit", 1]];
+  const flags = ["--repeats", "4", "--format", "table"];
+  const { stdout, stderr } = await fakeRun(FAKE_COMMAND, [[CONNECT, WIN], dies], { flags }).start().done;
+  expect(stdout).toMatch(/would\s+be\s+25.0%/);
+  expect(stderr).toContain('append {"failure":"turn_limit"}');
+  expect(stderr).not.toContain("The same command resumes");
+});
+
+test.skipIf(process.platform === "win32").each([[[]], [[["report", '{"failure":"turn_limit"}']]]])(
+  "giving up (%j) on a server that cannot write its log is a fault",
+  async (last) => {
+    const { row, stderr } = await fakeRun(FAKE_COMMAND, [[["connect", 1], WIN, ...last]]).play();
+    expect(row).toMatchObject({ fault: "crashed", steps: 0 });
+    expect(stderr).toMatch(/forage's own server failed.*cannot be written/);
+  },
+);
+
+test.skipIf(process.platform === "win32")("time suspended is not counted", async () => {
+  const go = join(scratchDir(), "go");
+  const run = fakeRun(FAKE_COMMAND, [[CONNECT, ["awaitFile", go], WIN]], { flags: ["--timeout", "12"] });
+  const { child, done } = await run.playUntilItHangs();
+  child.kill("SIGSTOP");
+  await sleep(12_500);
+  child.kill("SIGCONT");
+  await sleep(300);
+  writeFileSync(go, "");
+  expect(fromJsonLines((await done).stdout)).toMatchObject([{ success: true }]);
+});
+
+test("a command is given the prompt file, and names its models", async () => {
+  const flags = ["--prompt-file", scratchFile("advice.txt", "Go right.")];
+  const run = fakeRun(FAKE_COMMAND, [[CONNECT, ["report", '{"model":"m-1"}'], WIN]], { flags });
+  expect((await run.play()).row).toMatchObject({
+    models: ["m-1"],
+    file_names: { prompt_file: "advice.txt" },
+  });
+  expect(run.starts()[0].prompt).toMatch(/no longer open\.\n\nGo right\.$/);
 });
 
 test.each([

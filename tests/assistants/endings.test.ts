@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { TOKENS } from "./support/dialects.js";
-import { moves, OPEN, play } from "./support/episode.js";
+import { moves, OPEN, play, WIN } from "./support/episode.js";
 import { ASSISTANTS } from "./support/logins.js";
 import { KEY } from "./support/user.js";
 
@@ -40,6 +40,35 @@ describe.each(ASSISTANTS)("%s", (name) => {
     expect(row.input_tokens).toBeGreaterThanOrEqual(2 * TOKENS.input);
   });
 
+  // gh:earendil-works/pi/issues/4943
+  test("fails by an overflow in another server's words", async () => {
+    const error = { message: "Range of input length should be [1, 30720]" };
+    const { stderr, row } = await play(name, [OPEN, ...moves("right"), { status: 400, error }]);
+    expect(row, stderr).toMatchObject({ failure: "context_overflow" });
+  });
+
+  test("loses only the episode to an error that nobody knows", async () => {
+    const error = { message: "The flux capacitor is misaligned." };
+    const { code, stderr, row } = await play(name, [OPEN, ...moves("right"), { status: 400, error }]);
+    expect([code, row.fault], stderr).toEqual([1, expect.stringMatching(/^(refused|provider_error)$/)]);
+  });
+
+  test("is not to blame for a provider that accepts a request and never answers", async () => {
+    let played = { requests: [] };
+    for (let seconds = 6; played.requests.length < 2; seconds *= 3) {
+      played = await play(name, [OPEN, { hang: true }], { flags: ["--timeout", String(seconds)] });
+    }
+    expect(played.row, played.stderr).toMatchObject({ fault: "connection" });
+  });
+
+  test("is not to blame for a provider's filter", async () => {
+    const finish = { claude: "refusal", codex: "content_filter", gemini: "SAFETY", opencode: "refusal" }[
+      name
+    ];
+    const { stderr, row } = await play(name, [OPEN, { text: "", finish }]);
+    expect(row, stderr).toMatchObject({ fault: "content_filter" });
+  });
+
   test("is not to blame for a provider that stays down", async () => {
     const down = { status: 500, error: { type: "api_error", message: "Internal error" } };
     let played = { requests: [] };
@@ -58,10 +87,31 @@ describe.each(ASSISTANTS)("%s", (name) => {
   });
 });
 
-// Gemini CLI does not report it.
+// Gemini CLI reports it only of an answer with no text.
 test.each(["claude", "codex", "opencode"])("%s fails by the output limit", async (name) => {
   const { stderr, row } = await play(name, [OPEN, { text: "Let me think", cutOff: true }]);
   expect(row, stderr).toMatchObject({ failure: "output_limit" });
+});
+
+test.each([
+  ["output_limit", { text: "", cutOff: true }],
+  ["no_action", { text: "" }],
+  ["malformed_call", { text: "", finish: "MALFORMED_FUNCTION_CALL" }],
+])("gemini's error event gives the failure %s", async (failure, turn) => {
+  const { code, stderr, row } = await play("gemini", [OPEN, turn], { flags: ["--nudges", "1"] });
+  expect([code, row.failure], stderr).toEqual([0, failure]);
+});
+
+test.each([
+  ["claude/claude-sonnet-4-5", "claude-sonnet-4-5-20250929", undefined],
+  ["claude/claude-sonnet-4-5", "claude-haiku-4-5", ["other_model"]],
+  ["gemini/gemini-2.5-pro", "gemini-2.5-flash", ["other_model"]],
+])("%s, answered by %s, has the marks %j", async (agent, model, marks) => {
+  const { stderr, row } = await play(
+    agent,
+    [OPEN, ...WIN].map((turn) => ({ ...turn, model })),
+  );
+  expect([row.models, row.marks], stderr).toEqual([[model], marks]);
 });
 
 test("opencode stops the run on a model that it does not list", async () => {

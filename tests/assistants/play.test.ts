@@ -49,12 +49,14 @@ describe.each(ASSISTANTS)("%s", (name) => {
     const [map] = await readSuite(suiteFile(MAP));
     expect(row).toMatchObject({ ...scoreTrajectory(map, [...first, ...rest]), success: true });
     expect(row).toMatchObject(tokensOf(requests));
+    expect(row.marks).toBeUndefined();
     expect(JSON.stringify(requests.at(-1).body)).toMatch(/Shall I go on.*The episode is still open/);
 
     expect(namesOffered(requests).filter((tool) => FORAGE_TOOL.test(tool))).toHaveLength(5);
     expect(othersOffered(requests)).toEqual([]);
 
     const version = Object.entries(PINNED).find(([npmPackage]) => npmPackage.includes(name))[1];
+    expect(row.agent_version).toBe(version);
     expect(fromJsonLines(transcript)[0]).toMatchObject({ program: name, version });
     expect(records.find(({ type }) => type === "note").note).toMatchObject({ version, nudges: 1 });
   });

@@ -19,10 +19,13 @@ record({ args, pid: process.pid, cwd: process.cwd(), files: readdirSync("."), pr
 
 let request;
 const ACTS = {
-  async connect() {
+  /** `limit` is in blocks of 512 bytes: no file of the server's may grow past it. */
+  async connect(limit) {
     const config = FORAGE_MCP_CONFIG ?? args[args.indexOf("--mcp-config") + 1];
     const { command, args: serverArgs } = JSON.parse(readFileSync(config, "utf8")).mcpServers.forage;
-    const server = spawn(command, serverArgs, { stdio: ["pipe", "pipe", "inherit"] });
+    const limited = limit ? ["/bin/sh", "-c", `ulimit -f ${limit}; exec "$0" "$@"`] : [];
+    const [program, ...words] = [...limited, command, ...serverArgs];
+    const server = spawn(program, words, { stdio: ["pipe", "pipe", "inherit"] });
     record({ pid: server.pid, config });
     const replies = createInterface(server.stdout)[Symbol.asyncIterator]();
     request = (method, params) => {
@@ -57,6 +60,12 @@ const ACTS = {
       print(value);
       process.exit(1);
     }),
+  wait: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+  /** Waits until the file is there. */
+  async awaitFile(path) {
+    record({ hangs: true });
+    while (!existsSync(path)) await ACTS.wait(20);
+  },
   exit: (code) => process.exit(code),
 };
 

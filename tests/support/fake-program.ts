@@ -48,19 +48,20 @@ export function fakeRun(agent, runs, { flags = [], env = {} } = {}) {
     ...flags,
   ];
   const diary = () => (existsSync(diaryPath) ? recordsOf(diaryPath) : []);
-  const start = () => startForage(args, { cwd: home, env: variables });
+  const start = (...more) => startForage([...args, ...more], { cwd: home, env: variables });
   const transcriptPath = () => logsIn(out)[0].replace(/jsonl$/, "transcript.ndjson");
   return {
     home,
     out,
     diary,
+    start,
     transcriptPath,
     starts: () => diary().filter((entry) => entry.args),
     survivors: () => diary().filter(({ pid }) => pid && isRunning(pid)),
     transcript: () => readFileSync(transcriptPath(), "utf8"),
     records: () => recordsOf(logsIn(out)[0]),
-    async play() {
-      const result = await start().done;
+    async play(...more) {
+      const result = await start(...more).done;
       const rows = fromJsonLines(result.stdout);
       return { ...result, rows, row: rows[0] };
     },

@@ -1,4 +1,5 @@
 import {
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -8,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 
 /** An empty folder that is removed when the test ends. */
@@ -22,6 +23,16 @@ export function scratchFile(name, content) {
   const path = join(scratchDir(), name);
   writeFileSync(path, content);
   return path;
+}
+
+/** A scratch folder with these files, by their paths. */
+export function folderWith(files) {
+  const folder = scratchDir();
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
 }
 
 export const toJsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");

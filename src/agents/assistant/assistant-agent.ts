@@ -11,6 +11,7 @@ import { gemini } from "./gemini.js";
 import { opencode } from "./opencode.js";
 import { playEpisode, review, versionOf } from "./play.js";
 import { type Assistant, askOf } from "./program.js";
+import { setUpOf, warningsOf } from "./set-up.js";
 
 const PROGRAMS = { claude, codex, gemini, opencode };
 
@@ -24,8 +25,10 @@ export function createAssistant(nameAndModel: string, flags: Flags, condition: C
       `--agent cannot be ${quote(`assistant:${nameAndModel}`)}. Use assistant:${name} or assistant:${name}/${form}.`,
     );
   }
-  const { allowTools, nudges, ...limits } = agentOptions("assistant", flags, condition);
-  const assistant: Assistant = { name, program: PROGRAMS[name], model, allowTools, nudges, limits };
+  const options = agentOptions("assistant", flags, condition);
+  const program = PROGRAMS[name];
+  const setUp = setUpOf(name, program, model, options);
+  const assistant: Assistant = { name, command: options.program ?? name, program, setUp, options };
   return {
     settings: agentSettings("assistant", flags, condition, {
       assistant: name,
@@ -43,10 +46,12 @@ export function createAssistant(nameAndModel: string, flags: Flags, condition: C
 }
 
 async function check(assistant: Assistant, scratch: ScratchFolder): Promise<void> {
-  const { name, program, model } = assistant;
+  const { name, program, setUp } = assistant;
   await versionOf(assistant, scratch);
   const ask = askOf(assistant, scratch);
-  if (await program.lacksLogin(ask, scratch, model))
+  if (await program.lacksLogin(ask, scratch, setUp.model))
     throw new InputError(`${name} is not logged in. ${program.loginAdvice}`);
-  for (const warning of (await program.warnings?.(ask)) ?? []) warnOnce(warning);
+  await program.checkSetUp?.(ask, scratch, setUp);
+  for (const warning of [...warningsOf(assistant), ...((await program.warnings?.(ask)) ?? [])])
+    warnOnce(warning);
 }

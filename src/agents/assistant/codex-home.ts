@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { isObject } from "../../common/json.js";
+import { filesUnder } from "../../conditions/workspace.js";
 import type { ScratchFolder } from "../process/scratch-folder.js";
 import type { Ask } from "./program.js";
 import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
@@ -25,6 +26,13 @@ export function userConfig(): Settings {
   const config = only({ ...all, ...all.profiles?.[all.profile] }, CARRIED);
   if (config.model_catalog_json) config.model_catalog_json = resolve(userHome(), config.model_catalog_json);
   return config;
+}
+
+/** It finds the user's skills whatever its home, so each is turned off by its path. */
+export function userSkills(): string[] {
+  const folders = [join(homedir(), ".agents", "skills"), join(userHome(), "skills")].filter(existsSync);
+  const files = folders.flatMap((folder) => [...filesUnder(folder)].map(([path]) => join(folder, path)));
+  return files.filter((path) => path.endsWith("SKILL.md")).map((path) => realpathSync(path));
 }
 
 export async function lacksLogin(ask: Ask): Promise<boolean> {
@@ -95,11 +103,15 @@ function loginFromVariables(): { provider: Settings; env: NodeJS.ProcessEnv } {
   };
 }
 
-/** Texts, numbers, switches and lists of them read the same in JSON and in TOML. */
 export function asFlags(settings: Settings, prefix = ""): string[] {
   return Object.entries(settings).flatMap(([name, value]) =>
-    isObject(value)
-      ? asFlags(value, `${prefix}${name}.`)
-      : ["-c", `${prefix}${name}=${JSON.stringify(value)}`],
+    isObject(value) ? asFlags(value, `${prefix}${name}.`) : ["-c", `${prefix}${name}=${inline(value)}`],
   );
+}
+
+/** Texts, numbers and switches read the same in JSON and in TOML. */
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  return `{${Object.entries(value).map(([name, inner]) => `${name}=${inline(inner)}`)}}`;
 }

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import type { Reason } from "../../log/endings.js";
 import { mcpServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import { Turns } from "../../transcript/program-turns.js";
 import type { ScratchFolder } from "../process/scratch-folder.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
-import { type Event, type Program, printModeArgs, recordsUnder } from "./program.js";
+import { type Event, type LaunchOptions, type Program, printModeArgs, recordsUnder } from "./program.js";
 import { hasVariable, linkFiles, only, readSettings, type Settings } from "./user-settings.js";
 
 const LOGIN_VARIABLES =
@@ -17,6 +18,26 @@ const SYSTEM_FOLDERS = [
   "C:\\ProgramData\\gemini-cli",
 ];
 const TOOL_PREFIX = `mcp_${SERVER_NAME}_`;
+const OWN_TOOLS =
+  "read_file write_file replace list_directory glob grep_search run_shell_command web_fetch google_web_search activate_skill";
+const BUILT_IN_SKILLS = ["skill-creator", "antigravity-support"];
+
+/** What its `error` events say, once its own retries are spent. An answer with no finish is the provider's. */
+const ERROR_EVENTS: [RegExp, Reason][] = [
+  [/truncated because it exceeded the token limit|MAX_TOKENS/, "output_limit"],
+  [/was blocked due to|\((SAFETY|RECITATION|OTHER)\)/, "content_filter"],
+  [/(malformed function|unexpected tool) call/i, "malformed_call"],
+  [/empty response|no final response text/i, "no_action"],
+  [/max(imum)? session turns/i, "turn_limit"],
+];
+
+/** Gemini 2.5 takes a budget of tokens, and later models a level, of which none is "off". */
+const THINKING = {
+  off: [0, "LOW"],
+  low: [1024, "LOW"],
+  medium: [8192, "MEDIUM"],
+  high: [24_576, "HIGH"],
+};
 
 /** Gemini CLI always reads the GEMINI.md in its home, so it gets a scratch one with the user's login linked in. */
 export const gemini: Program = {
@@ -24,6 +45,9 @@ export const gemini: Program = {
   loginAdvice: 'Run "gemini" once and sign in, or set GEMINI_API_KEY.',
   billing: (model) => ({ provider: "google", model }),
   toolPrefix: TOOL_PREFIX,
+  ownTools: OWN_TOOLS.split(" "),
+  instructionFiles: ["GEMINI.md"],
+  skills: { folders: [".gemini/skills", ".agents/skills"], tool: "activate_skill" },
 
   async lacksLogin() {
     const places = [
@@ -38,7 +62,7 @@ export const gemini: Program = {
     );
   },
 
-  async prepare({ scratch, server, model, allowTools }) {
+  async prepare({ scratch, server, model, tools, hasSkills, promptFile, reasoning }) {
     const user = userSettings();
     const carried = only(user, /^(privacy|billing|modelConfigs)$/);
     // Given a base URL and no choice of login, it picks one that it then refuses. The choice is made for it
@@ -53,14 +77,21 @@ export const gemini: Program = {
       general: { ...only(user.general, /^maxAttempts$/), enableAutoUpdate: false },
       // Otherwise it stops at the fifth equal move.
       model: { ...only(user.model, /^name$/), disableLoopDetection: true },
-      ...(!allowTools && { tools: { core: [`${TOOL_PREFIX}*`] }, experimental: { enableAgents: false } }),
-      skills: { enabled: false },
+      ...(tools !== "all" && {
+        tools: { core: [`${TOOL_PREFIX}*`, ...tools] },
+        experimental: { enableAgents: false },
+      }),
+      skills: { enabled: hasSkills, disabled: BUILT_IN_SKILLS },
+      // It would read the GEMINI.md of each folder up to a repository's root.
+      context: { memoryBoundaryMarkers: [] },
+      ...(reasoning && { modelConfigs: withThinking(user.modelConfigs, reasoning) }),
     });
+    if (promptFile) scratch.write("home/.gemini/GEMINI.md", promptFile);
     linkFiles(inHome(".gemini"), scratch.dir("home", ".gemini"), LOGIN_FILES);
     linkVariables(scratch);
     const flags = [
       ["--output-format", "stream-json", "--allowed-mcp-server-names", SERVER_NAME],
-      allowTools ? ["--approval-mode", "yolo"] : [],
+      tools === "all" || tools.length > 0 ? ["--approval-mode", "yolo"] : [],
       model ? ["--model", model] : [],
     ].flat();
     return {
@@ -76,8 +107,12 @@ export const gemini: Program = {
 
   readEvent(event, summary) {
     if (event.type === "init") summary.played(event.session_id);
-    else if (event.type === "tool_use") summary.called(event.tool_name, event.tool_id);
-    else if (event.type === "tool_result" && event.status === "error") summary.refused(event.tool_id);
+    else if (event.type === "message" && event.role === "assistant") summary.answered();
+    else if (event.type === "tool_use") summary.called(event.tool_name, event.tool_id, event.parameters);
+    else if (event.type === "tool_result" && event.status === "error")
+      summary.calls.refused(event.tool_id, event.error);
+    else if (event.type === "tool_result") summary.calls.returned(event.tool_id, event.output);
+    else if (event.type === "error" && event.severity !== "warning") readFailure(event.message, summary);
     else if (event.type === "result") readResult(event, summary);
   },
 
@@ -144,15 +179,38 @@ function userSettings(): Settings {
   return readSettings(inHome(".gemini", "settings.json"));
 }
 
+function withThinking(
+  configs: Settings | undefined,
+  reasoning: NonNullable<LaunchOptions["reasoning"]>,
+): Settings {
+  const [thinkingBudget, thinkingLevel] = THINKING[reasoning];
+  const override = (model: string, thinkingConfig: Settings): Settings => ({
+    match: { model },
+    modelConfig: { generateContentConfig: { thinkingConfig } },
+  });
+  const own = [override("chat-base-2.5", { thinkingBudget }), override("chat-base-3", { thinkingLevel })];
+  return { ...configs, customOverrides: [...(configs?.customOverrides ?? []), ...own] };
+}
+
+function readFailure(message: unknown, summary: OutputSummary): void {
+  const detail = String(message);
+  const kind = ERROR_EVENTS.find(([words]) => words.test(detail))?.[1];
+  if (kind) summary.failedAs({ kind, detail });
+  else summary.failed(detail);
+}
+
 function readResult({ status, error, stats }: Event, summary: OutputSummary): void {
-  if (status !== "error") summary.recovered();
-  // Only stderr tells an unknown model from any other error.
-  else if (summary.error?.kind !== "not_found") summary.failed(error?.message ?? "It gave no reason.");
+  // It reports success after its limit on turns.
+  if (status !== "error" && summary.error?.kind !== "turn_limit") summary.recovered();
+  // After an `error` event it gives no reason here, and only stderr tells an unknown model from any other error.
+  else if (!summary.error || (error?.message && summary.error.kind !== "not_found"))
+    readFailure(error?.message ?? "It gave no reason.", summary);
   if (!stats) return;
   for (const [model, used] of Object.entries<Event>(stats.models ?? {})) {
-    if (used?.total_tokens > 0) summary.played(undefined, model);
+    if (used?.total_tokens > 0) summary.used(model);
   }
   // Only the total includes the reasoning.
   const output = Math.max(stats.output_tokens ?? 0, stats.total_tokens - stats.input_tokens || 0);
+  if (output > stats.output_tokens) summary.hasReasoned = true;
   summary.totalled(tokens([stats.input_tokens], [stats.cached], [output]));
 }

@@ -1,17 +1,31 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { isObject } from "../../common/json.js";
+import { InputError } from "../../common/errors.js";
+import { isObject, objectIn } from "../../common/json.js";
 import { mapStrings } from "../../common/secrets.js";
+import { listed } from "../../common/text.js";
 import { tokensIn } from "../../log/cost.js";
+import type { Reason } from "../../log/endings.js";
 import { opencodeServersOf, SERVER_NAME } from "../../mcp/config/server-command.js";
 import type { ScratchFolder } from "../process/scratch-folder.js";
 import { type OutputSummary, tokens } from "./output-summary.js";
-import { type Event, type Program, SERVER_START_SECONDS } from "./program.js";
+import { type Event, type LaunchOptions, type Program, SERVER_START_SECONDS, type SetUp } from "./program.js";
 import { only, parseSettings, readSettings, type Settings } from "./user-settings.js";
 
 const CARRIED = /^(provider|model|small_model|(en|dis)abled_providers)$/;
 const CONFIG_FILES = ["opencode.json", "opencode.jsonc"];
+const BAD_FINISHES = new Map<unknown, Reason>([
+  ["length", "output_limit"],
+  ["content-filter", "content_filter"],
+  ["error", "provider_error"],
+  ["other", "provider_error"],
+  ["unknown", "provider_error"],
+]);
+const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md"];
+const SKILL_FOLDERS = [".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"];
+/** One permission covers them. Which of them a model is offered depends on its maker. */
+const EDITING = ["edit", "write", "apply_patch"];
 
 /** opencode keeps its login apart from its settings, so only the settings' folder is a scratch one. */
 export const opencode: Program = {
@@ -22,6 +36,27 @@ export const opencode: Program = {
     return { provider, model: model.join("/") || undefined, mayReport: true };
   },
   toolPrefix: `${SERVER_NAME}_`,
+  ownTools: ["bash", "read", EDITING, "glob", "grep", "webfetch", "todowrite", "task", "skill"],
+  instructionFiles: INSTRUCTION_FILES,
+  skills: { folders: SKILL_FOLDERS, tool: "skill" },
+
+  // It passes over a variant that the model does not have.
+  async checkSetUp(ask, scratch, { model: named, reasoning }) {
+    if (!reasoning) return;
+    const config = userConfig();
+    const model = named ?? config.model;
+    if (!model)
+      throw new InputError("--reasoning needs a model here. Use assistant:opencode/PROVIDER/MODEL.");
+    const { stdout } = await ask(["models", model.split("/")[0], "--verbose"], isolated(scratch, config));
+    const [, entry = ""] = `\n${stdout}`.split(`\n${model}\n`);
+    const variants = objectIn(entry.slice(0, entry.indexOf("\n}") + 2))?.variants;
+    if (!isObject(variants) || variantOf(reasoning) in variants) return;
+    const others = Object.keys(variants);
+    throw new InputError(
+      `--reasoning cannot be ${reasoning}: opencode has no variant "${variantOf(reasoning)}" of ${model}` +
+        `${others.length > 0 ? `, only ${listed(others, "and")}` : ""}. Define it in opencode's settings.`,
+    );
+  },
 
   // It lists only the providers that it can use. With none named, it has models that need no login.
   async lacksLogin(ask, scratch, model) {
@@ -32,10 +67,14 @@ export const opencode: Program = {
     return stderr.includes("Provider not found");
   },
 
-  async prepare({ scratch, server, model, allowTools }) {
+  async prepare(options) {
+    const { scratch, server, model, tools, hasSkills, reasoning } = options;
+    const allowed = tools === "all" ? [] : tools.map((tool) => (EDITING.includes(tool) ? "edit" : tool));
     const carried = userConfig();
     const permission = {
-      "*": allowTools ? "allow" : "deny",
+      "*": tools === "all" ? "allow" : "deny",
+      ...Object.fromEntries(allowed.map((tool) => [tool, "allow"])),
+      ...(hasSkills && { skill: { "*": "allow", "customize-opencode": "deny" } }),
       question: "deny",
       // Otherwise it dies at the third equal move in a turn.
       doom_loop: "allow",
@@ -44,6 +83,7 @@ export const opencode: Program = {
     const config = {
       ...carried,
       ...opencodeServersOf(server, SERVER_START_SECONDS * 1000),
+      ...instructionsOf(options),
       agent: { [SERVER_NAME]: { mode: "primary", permission } },
     };
     const flags = [
@@ -52,6 +92,7 @@ export const opencode: Program = {
       ["--thinking"],
       // It tells of a failed request that it will try again only in its log.
       ["--print-logs", "--log-level", "ERROR"],
+      reasoning ? ["--variant", variantOf(reasoning)] : [],
       model ? ["--model", model] : [],
     ].flat();
     return {
@@ -70,8 +111,10 @@ export const opencode: Program = {
     summary.played(sessionID);
     if (type === "error") readFailure(error ?? {}, summary);
     else if (type === "tool_use" && part) {
-      summary.called(part.tool, part.callID);
-      if (part.state?.status === "error") summary.refused(part.callID);
+      const { status, input, output, error: why } = part.state ?? {};
+      summary.called(part.tool, part.callID, input);
+      if (status === "error") summary.calls.refused(part.callID, why);
+      else summary.calls.returned(part.callID, output);
     } else if (type === "step_finish" && part) readStep(part, summary);
   },
 
@@ -82,6 +125,22 @@ export const opencode: Program = {
       summary.failed(line.replace(/^.*?error\.error=/, ""), 503);
   },
 };
+
+const variantOf = (reasoning: NonNullable<SetUp["reasoning"]>): string =>
+  reasoning === "off" ? "none" : reasoning;
+
+/** Left to find a project's files, it would look in every folder above too, so it is given their paths. */
+function instructionsOf({ scratch, files = [], hasSkills, promptFile }: LaunchOptions): Settings {
+  const file = INSTRUCTION_FILES.find((name) => files.includes(name));
+  const instructions = [
+    file && scratch.path("work", file),
+    promptFile && scratch.write("prompt.md", promptFile),
+  ];
+  return {
+    instructions: instructions.filter(Boolean),
+    ...(hasSkills && { skills: { paths: SKILL_FOLDERS.map((folder) => scratch.path("work", folder)) } }),
+  };
+}
 
 function isolated(scratch: ScratchFolder, config: Settings): NodeJS.ProcessEnv {
   return {
@@ -124,7 +183,10 @@ function readStep({ id, reason, cost, tokens: used }: Event, summary: OutputSumm
     summary.totalled(usage, id);
     summary.billed(cost, tokensIn(usage));
   }
-  if (reason === "length") summary.failed("The answer reached max_output_tokens.");
+  summary.answered();
+  if (reasoning > 0) summary.hasReasoned = true;
+  const kind = BAD_FINISHES.get(reason);
+  if (kind) summary.failedAs({ kind, detail: `The answer's finish was "${reason}".` });
   // After an overflow it sums the conversation up and tries again, without end. That summary is no recovery.
   else if (summary.error?.kind !== "context_overflow") summary.recovered();
 }

@@ -1,59 +1,65 @@
 import { tokensIn } from "../../log/cost.js";
 import type { Spending, TOKEN_FIELDS, Usage } from "../../log/records.js";
-import { TOOLS } from "../../mcp/tools.js";
 import type { Request } from "../price-table.js";
 import { assistantError, type ProviderError } from "../provider-error.js";
-
-/** Tools that some assistants cannot be made to drop, and that reach nothing outside the conversation. */
-const HARMLESS =
-  /^(todo_?(read|write|list)|write_todos|update_(plan|topic)|tool_?search|(list|read)_?mcp_?resource.*|request_user_input.*|invalid)$/i;
-
-/** Shell, file, web and sub-agent tools, by the words that assistants name them with. */
-const REACHES_OUT =
-  /bash|shell|exec|command|read|write|edit|replace|patch|glob|grep|^ls$|^list$|file|directory|web|fetch|browser|^task$|agent/i;
+import type { ToolCalls } from "./tool-calls.js";
 
 /** What an assistant's output has shown so far. */
 export class OutputSummary {
   /** The id under which the conversation can go on. */
   conversation: string | undefined;
-  readonly models = new Set<string>();
+  /** The model that the program says it will ask. */
+  announced: string | undefined;
+  /** How often the model has been heard from. */
+  answers = 0;
+  hasReasoned = false;
   /** The last error, unless the model has answered since. */
   error: ProviderError | undefined;
   /** How many times in a row the error has been of this kind. */
   repeats = 0;
-  private readonly foreignCalls = new Map<string, string>();
+  private readonly answering = new Set<string>();
+  private readonly counted = new Set<string>();
   private readonly totals = new Map<unknown, Usage>();
   private readonly responses = new Map<unknown, Request>();
   private bill = { dollars: 0, tokens: 0 };
 
-  constructor(private readonly toolPrefix: string) {}
+  constructor(readonly calls: ToolCalls) {}
 
-  /** The tools other than forage's that the model reached for. */
-  get foreignTools(): string[] {
-    return [...new Set(this.foreignCalls.values())];
+  /** Those that played. A program's statistics also count its helpers, so they only stand in. */
+  get models(): string[] {
+    const named = [...this.responses.values()].flatMap(({ model }) => model ?? []);
+    const best = [this.answering, new Set(named), this.counted].find(({ size }) => size > 0);
+    return best ? [...best] : this.announced === undefined ? [] : [this.announced];
   }
 
-  played(conversation: unknown, model?: unknown): void {
+  played(conversation: unknown, announced?: unknown): void {
     if (typeof conversation === "string") this.conversation = conversation;
-    if (typeof model === "string") this.models.add(model);
+    if (typeof announced === "string") this.announced = announced;
   }
 
-  called(tool: unknown, id?: unknown): void {
+  /** The model has said something. */
+  answered(model?: unknown): void {
+    this.answers += 1;
+    if (typeof model === "string") this.answering.add(model);
+  }
+
+  /** The program's statistics name this model. */
+  used(model: string): void {
+    this.counted.add(model);
+  }
+
+  called(tool: unknown, id?: unknown, input?: unknown): void {
     this.recovered();
-    const name = String(tool);
-    const isOwn = name.startsWith(this.toolPrefix) || TOOLS.some((own) => own.name === name);
-    if (!isOwn && !HARMLESS.test(name)) this.foreignCalls.set(`${id} ${name}`, name);
-  }
-
-  /** A made-up tool that came to nothing is forgiven. A try for a shell, a file or the web is not. */
-  refused(id: unknown): void {
-    for (const [key, name] of this.foreignCalls) {
-      if (key === `${id} ${name}` && !REACHES_OUT.test(name)) this.foreignCalls.delete(key);
-    }
+    this.answered();
+    this.calls.made(String(tool), id, input);
   }
 
   failed(message: unknown, status?: unknown): void {
-    const error = assistantError(String(message), typeof status === "number" ? status : undefined);
+    this.failedAs(assistantError(String(message), typeof status === "number" ? status : undefined));
+  }
+
+  /** For a program that names the cause itself. */
+  failedAs(error: ProviderError): void {
     this.repeats = error.kind === this.error?.kind ? this.repeats + 1 : 1;
     this.error = error;
   }

@@ -1,179 +1,129 @@
-import { InputError } from "../../common/errors.js";
-import { counted, listed, quote } from "../../common/text.js";
-import { type Ending, endedBy, INTERRUPTED } from "../../log/endings.js";
+import { realpathSync, statSync } from "node:fs";
+import which from "which";
+import { InputError, warnOnce } from "../../common/errors.js";
+import { printable } from "../../common/text.js";
+import { type Ending, endedBy } from "../../log/endings.js";
 import { logPath, transcriptPathOf } from "../../log/location.js";
+import { readLog } from "../../log/reader.js";
+import { toolsOffered } from "../../mcp/tools.js";
 import { type Output, readOutput } from "../../transcript/program-format.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
+import { isSameModel } from "../model-name.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
-import type { Exit, ScratchFolder } from "../process/scratch-folder.js";
+import type { ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
-import {
-  assistantError,
-  isSetupKind,
-  type ProviderError,
-  type SetupKind,
-  setupError,
-} from "../provider-error.js";
+import { Conversation, type Speaker } from "./conversation.js";
 import { OutputSummary } from "./output-summary.js";
-import { type Assistant, askOf, type Preparation, type Program } from "./program.js";
+import { type Assistant, askOf, type Program } from "./program.js";
+import { copyWorkspace } from "./set-up.js";
+import { TaintCheck } from "./taint.js";
+import { ToolCalls } from "./tool-calls.js";
 
-/** Some assistants retry these for minutes, or for ever. Two tries leave room to renew a login or to compact. */
-const isHopeless = ({ kind }: ProviderError): boolean => isSetupKind(kind) || kind === "context_overflow";
-const HOPELESS_AFTER = 3;
-
+/** By the executable's path and time, since an assistant may be updated during a run. */
 const versions = new Map<string, string>();
 
 /** Throws if the program is missing. */
-export async function versionOf({ name, program }: Assistant, scratch: ScratchFolder): Promise<string> {
-  if (versions.has(name)) return versions.get(name)!;
-  const { error, stdout } = await scratch.ask({ command: name, args: ["--version"] });
+export async function versionOf(assistant: Assistant, scratch: ScratchFolder): Promise<string> {
+  const { command, program, options } = assistant;
+  const path = await which(command, { nothrow: true });
+  const key = path ? `${realpathSync(path)} ${statSync(path).ctimeMs}` : "";
+  if (versions.has(key)) return versions.get(key)!;
+  const { error, stdout } = await scratch.ask({ command, args: ["--version"] });
   if (error !== undefined) {
-    throw new InputError(
-      `${name} cannot be started: ${error}. Install it with "npm install -g ${program.npmPackage}", or add its folder to PATH.`,
-    );
+    const fix = options.program
+      ? "Give --program the path of its executable"
+      : `Install it with "npm install -g ${program.npmPackage}", or add its folder to PATH`;
+    throw new InputError(`${printable(command)} cannot be started: ${error}. ${fix}.`);
   }
   const version = /\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? "unknown";
-  versions.set(name, version);
+  if (path) versions.set(key, version);
   return version;
 }
 
+/** Each prompt is a process of its own. */
 export async function playEpisode(
   assistant: Assistant,
   context: EpisodeContext,
   scratch: ScratchFolder,
   signal: AbortSignal,
 ): Promise<Ending> {
-  const { name, program, model, allowTools, limits } = assistant;
+  const { name, command, program, setUp, options } = assistant;
+  const { condition, suite } = context.header;
   const version = await versionOf(assistant, scratch);
-  const supervisor = new Supervisor(context, scratch, limits, signal);
-  const preparation = await program.prepare({
-    scratch,
-    server: supervisor.server,
-    model,
-    allowTools,
-    ask: askOf(assistant, scratch, signal),
-  });
-  supervisor.begin({ program: name, version }, preparation.carried);
+  const supervisor = new Supervisor(context, scratch, options, signal);
+  copyWorkspace(options.workspace ?? [], scratch);
+  const ask = askOf(assistant, scratch, signal);
+  const { carried, args, env } = await program.prepare({ ...setUp, scratch, server: supervisor.server, ask });
+  supervisor.begin({ program: name, version }, carried);
 
-  const conversation = new Conversation(assistant, scratch, supervisor, preparation);
-  const { summary } = conversation;
+  const summary = new OutputSummary(new ToolCalls(program.toolPrefix, toolsOffered(condition)));
+  const temporary = scratch.dir("tmp");
+  const speaker: Speaker = {
+    ...program,
+    name,
+    nudges: options.nudges,
+    say(isOpening, onHeard) {
+      const prompt = isOpening ? OPENING : NUDGE;
+      const launch = {
+        command,
+        args: args(prompt, summary.conversation),
+        cwd: scratch.dir("work"),
+        env: { ...env, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
+      };
+      return supervisor.run(launch, prompt, (output) => {
+        takeIn(program, output, summary);
+        onHeard();
+      });
+    },
+  };
+  const taint = new TaintCheck(setUp.tools, context.logDir, suite);
+  const conversation = new Conversation(speaker, supervisor, summary, taint);
   try {
     return await conversation.hold();
   } finally {
     await supervisor.takeBack();
-    for (const usage of program.tokensOnFile?.(scratch) ?? []) summary.responded(usage);
-    const onlyModel = summary.models.size === 1 ? [...summary.models][0] : undefined;
-    if (summary.usage) context.spend(summary.usage, summary.requests, onlyModel);
-    const shown = (names: Iterable<string>): string[] => [...names].map((text) => supervisor.shown(text));
-    const [models, tools] = [shown(summary.models), shown(summary.foreignTools)];
-    context.note({ program: name, version, models, nudges: conversation.nudges, other_tools: tools });
     for (const turn of program.turnsOnFile?.(scratch) ?? []) supervisor.record(turn);
+    for (const usage of program.tokensOnFile?.(scratch) ?? []) summary.responded(usage);
+    const shown = (names: string[]): string[] => names.map((text) => supervisor.shown(text));
+    const [models, tools] = [shown(summary.models), shown(summary.calls.foreignNames)];
+    if (summary.usage)
+      context.spend(summary.usage, summary.requests, models.length === 1 ? models[0] : undefined);
+    context.note({ program: name, version, models, nudges: conversation.nudges, other_tools: tools });
+    const asked = setUp.model ?? summary.announced;
+    const other = asked && models.find((model) => !isSameModel(asked, model));
+    if (other) context.mark("other_model", other);
+    const missing = options.tools?.find((tool) => summary.calls.offered?.includes(tool) === false);
+    if (missing) warnOnce(`${name} ${version} did not offer its model ${missing}, though --tools names it.`);
+    if (setUp.reasoning === "off" && summary.hasReasoned) context.mark("reasoned_when_off");
   }
 }
-
-/** One conversation with an assistant. Each prompt is a process of its own. */
-class Conversation {
-  readonly summary: OutputSummary;
-  nudges = 0;
-  /** The error as it stood when the program ended or was stopped. What it says on being killed is no evidence. */
-  private error: ProviderError | undefined;
-
-  constructor(
-    private readonly assistant: Assistant,
-    private readonly scratch: ScratchFolder,
-    private readonly supervisor: Supervisor,
-    private readonly preparation: Preparation,
-  ) {
-    this.summary = new OutputSummary(assistant.program.toolPrefix);
-  }
-
-  async hold(): Promise<Ending> {
-    for (; ; this.nudges++) {
-      const ending = this.endingAfter(await this.say(this.nudges === 0 ? OPENING : NUDGE));
-      if (ending) return ending;
-      if (this.nudges === this.assistant.nudges || this.summary.conversation === undefined) {
-        return endedBy("stopped_early", `It was told ${counted(this.nudges, "time")} to go on.`);
-      }
-    }
-  }
-
-  private say(prompt: string): Promise<Exit> {
-    const { assistant, summary, supervisor, preparation, scratch } = this;
-    const temporary = scratch.dir("tmp");
-    const launch = {
-      command: assistant.name,
-      args: preparation.args(prompt, summary.conversation),
-      cwd: scratch.dir("work"),
-      env: { ...preparation.env, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
-    };
-    return supervisor.run(launch, prompt, (output) => {
-      takeIn(assistant.program, output, summary);
-      if (supervisor.stopped) return;
-      this.error = summary.error;
-      if (this.error && isHopeless(this.error) && summary.repeats >= HOPELESS_AFTER)
-        supervisor.stop(endedBy("provider_error"));
-    });
-  }
-
-  /** Undefined when it merely stopped talking. */
-  private endingAfter(exit: Exit): Ending | undefined {
-    const { assistant, summary, supervisor, error } = this;
-    const taint = taintOf(assistant, summary);
-    if (taint) return { ...taint, detail: supervisor.shown(taint.detail!) };
-    if (supervisor.settled) return supervisor.settled;
-    if (supervisor.stopped === INTERRUPTED) return INTERRUPTED;
-    // A timeout while the provider is failing is the provider's doing, so its error comes first.
-    if (error) {
-      const status = assistant.program.httpStatusOf?.(exit.code ?? 0);
-      return this.endingFor(status ? assistantError(error.detail, status) : error);
-    }
-    if (supervisor.stopped) return supervisor.stopped;
-    const fault = supervisor.faultOf(assistant.name, exit);
-    // A login that is refused at the very start is told on stderr alone.
-    const complaint = assistantError(supervisor.lastWords);
-    if (fault?.reason === "crashed" && complaint.kind === "bad_key") return this.endingFor(complaint);
-    return fault;
-  }
-
-  private endingFor({ kind, detail: told }: ProviderError): Ending {
-    const { name, program } = this.assistant;
-    const detail = this.supervisor.shown(told);
-    if (!isSetupKind(kind)) return endedBy(kind, detail);
-    const messages: Partial<Record<SetupKind, string>> = {
-      bad_key: `${name}'s login or key was refused (${detail}). ${program.loginAdvice}`,
-      not_found: `${name} cannot use its model (${detail}). Check the name after assistant:${name}/.`,
-    };
-    throw setupError(
-      kind,
-      messages[kind] ?? `${name} was refused (${detail}). Fix that, then run the same command again.`,
-    );
-  }
-}
-
-const MOST_TOOLS_NAMED = 5;
 
 export function takeIn(program: Program, output: Output, summary: OutputSummary): void {
   if (output.type === "event") program.readEvent(output.event, summary);
   else if (output.type === "stderr") program.readError?.(output.text, summary);
 }
 
-function taintOf({ allowTools }: Assistant, { foreignTools }: OutputSummary): Ending | undefined {
-  if (allowTools || foreignTools.length === 0) return undefined;
-  const names = foreignTools.slice(0, MOST_TOOLS_NAMED).map(quote);
-  return endedBy("tainted", `It called ${listed(names, "and")}.`);
-}
-
 /** Judges an episode from its log and transcript, as its runner would have done had it lived. */
-export function review(assistant: Assistant, logDir: string, session: string): Ending | undefined {
-  const settled = CallCount.endingIn(logPath(logDir, session), assistant.limits.maxCalls);
-  const summary = new OutputSummary(assistant.program.toolPrefix);
+export function review(
+  { program, setUp, options }: Assistant,
+  logDir: string,
+  session: string,
+): Ending | undefined {
+  const log = logPath(logDir, session);
+  const { ending: settled, served } = CallCount.of(log, options.maxCalls);
+  if (served === 0) return settled;
+  const summary = new OutputSummary(new ToolCalls(program.toolPrefix));
   try {
-    for (const output of readOutput(transcriptPathOf(logDir, session)))
-      takeIn(assistant.program, output, summary);
+    for (const output of readOutput(transcriptPathOf(logDir, session))) {
+      takeIn(program, output, summary);
+      // The log has lost its last lines, and what it does not hold never happened.
+      if (!settled && summary.calls.own.returned > served) break;
+    }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return settled && endedBy("interrupted", error.message);
   }
-  return taintOf(assistant, summary) ?? settled;
+  const taint = new TaintCheck(setUp.tools, logDir, readLog(log).history?.header.suite);
+  return taint.endingOf(summary.calls) ?? settled;
 }

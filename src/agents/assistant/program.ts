@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { InputError } from "../../common/errors.js";
 import { isObject } from "../../common/json.js";
 import { readJsonLines } from "../../common/json-lines.js";
+import type { AgentOptions } from "../../conditions/condition.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { ProgramTurn } from "../../transcript/program-format.js";
 import type { Event } from "../../transcript/program-turns.js";
-import type { Limits } from "../agent.js";
 import type { Billing, Request } from "../price-table.js";
 import type { Exit, ScratchFolder, Stream } from "../process/scratch-folder.js";
 import type { OutputSummary } from "./output-summary.js";
+import type { Allowance } from "./taint.js";
 
 export type { Event };
 
@@ -19,13 +20,21 @@ export const SERVER_START_SECONDS = 120;
 /** Runs the assistant's program for what it has to say. */
 export type Ask = (args: string[], env?: NodeJS.ProcessEnv) => Promise<Exit & Record<Stream, string>>;
 
-/** What one episode asks of an assistant. */
-export interface LaunchOptions {
-  scratch: ScratchFolder;
-  server: ServerCommand;
+/** How an assistant is set up, beside its model. */
+export interface SetUp extends Pick<AgentOptions<"assistant">, "promptFile" | "reasoning"> {
   /** Undefined leaves the choice to the assistant. */
   model: string | undefined;
-  allowTools: boolean;
+  tools: Allowance;
+  /** The paths of the files that the working folder starts with. Undefined without `--workspace`. */
+  files: readonly string[] | undefined;
+  /** Whether those hold a skill that this assistant would find. */
+  hasSkills: boolean;
+}
+
+/** What one episode asks of an assistant. */
+export interface LaunchOptions extends SetUp {
+  scratch: ScratchFolder;
+  server: ServerCommand;
   ask: Ask;
 }
 
@@ -48,7 +57,7 @@ export function printModeArgs(flags: readonly string[]): Preparation["args"] {
   ];
 }
 
-/** All that forage knows of one assistant. Its name is its command. */
+/** All that forage knows of one assistant. */
 export interface Program {
   npmPackage: string;
   /** How to fix a missing or refused login. */
@@ -56,6 +65,14 @@ export interface Program {
   billing(model: string | undefined): Billing;
   /** What it puts in front of the names of forage's tools. */
   toolPrefix: string;
+  /** Its own tools that `--tools` may name. Those in one inner list can only be offered together. */
+  ownTools: readonly (string | readonly string[])[];
+  /** The instruction files that it looks for in its working folder. */
+  instructionFiles: readonly string[];
+  /** The folders in which it finds skills, and the tool that opens one, if it has such a tool. */
+  skills: { folders: readonly string[]; tool?: string };
+  /** Throws if it would pass over a part of the set-up in silence. */
+  checkSetUp?(ask: Ask, scratch: ScratchFolder, setUp: SetUp): Promise<void>;
   /** True only when it is certain. */
   lacksLogin(ask: Ask, scratch: ScratchFolder, model: string | undefined): Promise<boolean>;
   /** What a user should hear of their login before the run, such as which of two will pay. */
@@ -73,16 +90,21 @@ export interface Program {
 }
 
 /** A program under the flags of a run. */
-export interface Assistant extends Pick<LaunchOptions, "model" | "allowTools"> {
+export interface Assistant {
   name: string;
+  /** What is run: the name, or `--program`. */
+  command: string;
   program: Program;
-  /** How many times it is told to go on. */
-  nudges: number;
-  limits: Limits;
+  setUp: SetUp;
+  options: AgentOptions<"assistant">;
 }
 
-export function askOf({ name }: Assistant, scratch: ScratchFolder, signal?: AbortSignal): Ask {
-  return (args, env) => scratch.ask({ command: name, args, env }, signal);
+export function askOf({ command }: Assistant, scratch: ScratchFolder, signal?: AbortSignal): Ask {
+  return (args, env) => scratch.ask({ command, args, env }, signal);
+}
+
+export function allows(tools: Allowance, name: string): boolean {
+  return tools === "all" || tools.includes(name);
 }
 
 /** The records of every JSON Lines file that an assistant has kept under a folder, as far as they can be read. */

@@ -6,21 +6,34 @@ import { digest } from "../../common/digest.js";
 import { causeOf, InputError, warnOnce } from "../../common/errors.js";
 import { secretVariableIn } from "../../common/secrets.js";
 import { printable, quote } from "../../common/text.js";
-import { agentOptions, agentSettings, type Condition, type Flags } from "../../conditions/condition.js";
+import {
+  type AgentOptions,
+  agentOptions,
+  agentSettings,
+  type Condition,
+  type Flags,
+} from "../../conditions/condition.js";
 import { type Ending, endedBy } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
 import { mcpServersOf } from "../../mcp/config/server-command.js";
-import type { Agent, Limits } from "../agent.js";
+import type { Agent } from "../agent.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
-import { OPENING, PROMPT_VERSION } from "../process/prompt.js";
+import { OPENING, PROMPT_VERSION, withPromptFile } from "../process/prompt.js";
 import { ScratchFolder } from "../process/scratch-folder.js";
 import { Supervisor } from "../process/supervisor.js";
 import { readUsageFile } from "./usage-file.js";
 
+/** Linux takes no variable of over 128 kB. */
+const LONGEST_VARIABLE = 100_000;
+
 export function createCommandAgent(line: string, flags: Flags, condition: Condition): Agent {
   const words = splitCommand(line);
   const limits = agentOptions("command", flags, condition);
+  if (Buffer.byteLength(limits.promptFile ?? "") > LONGEST_VARIABLE)
+    throw new InputError(
+      "--prompt-file reaches a command in a variable, so its limit is 100 kB. Shorten it.",
+    );
   // By default it runs where the user stands, so that relative paths mean what they meant when they were typed.
   const cwd = resolve(limits.commandDir ?? ".");
   const [program, ...args] = words;
@@ -43,32 +56,35 @@ export function createCommandAgent(line: string, flags: Flags, condition: Condit
       );
     },
     play: (context, signal) => ScratchFolder.use((scratch) => play(launch, limits, context, scratch, signal)),
-    review: (logDir, session) => CallCount.endingIn(logPath(logDir, session), limits.maxCalls),
+    review: (logDir, session) => CallCount.of(logPath(logDir, session), limits.maxCalls).ending,
   };
 }
 
 async function play(
   { command, args, cwd }: { command: string; args: string[]; cwd: string },
-  limits: Limits,
+  options: AgentOptions<"command">,
   context: EpisodeContext,
   scratch: ScratchFolder,
   signal: AbortSignal,
 ): Promise<Ending> {
-  const supervisor = new Supervisor(context, scratch, limits, signal);
+  const supervisor = new Supervisor(context, scratch, options, signal);
+  const prompt = withPromptFile(OPENING, options.promptFile);
   supervisor.begin({ program: command });
   const env = {
     FORAGE_MCP_CONFIG: scratch.write("mcp.json", mcpServersOf(supervisor.server)),
-    FORAGE_PROMPT: OPENING,
+    FORAGE_PROMPT: prompt,
     FORAGE_REPORT: scratch.path("report.jsonl"),
   };
 
-  const exit = await supervisor.run({ command, args, env, cwd }, OPENING);
+  const exit = await supervisor.run({ command, args, env, cwd }, prompt);
   await supervisor.takeBack();
 
-  const { usage, failure, problem } = readUsageFile(env.FORAGE_REPORT);
+  const { usage, models, failure, problem } = readUsageFile(env.FORAGE_REPORT);
   if (Object.keys(usage).length > 0) context.spend(usage);
+  for (const model of models) context.noteModel(supervisor.shown(model));
   if (problem) warnOnce(`${supervisor.shown(problem)} That line was skipped.`);
   if (supervisor.settled) return supervisor.settled;
+  if (supervisor.serverFault) return supervisor.serverFault;
   if (failure) return endedBy(failure, "The program reported it.");
   const stoppedEarly = endedBy("stopped_early", "The program ended with the episode open.");
   return supervisor.stopped ?? supervisor.faultOf(command, exit) ?? stoppedEarly;

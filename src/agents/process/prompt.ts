@@ -10,3 +10,8 @@ export const OPENING =
 
 export const NUDGE =
   "The episode is still open. Go on playing it with the forage tools until its status is no longer open.";
+
+/** For a program that has no system prompt within forage's reach. */
+export function withPromptFile(prompt: string, promptFile: string | undefined): string {
+  return promptFile === undefined ? prompt : `${prompt}\n\n${promptFile}`;
+}

@@ -69,10 +69,11 @@ export class ScratchFolder {
     return this.path(...parts);
   }
 
-  /** Writes text as it is and anything else as JSON, and returns the file's path. */
+  /** Writes text and bytes as they are, and anything else as JSON, and returns the file's path. */
   write(name: string, content: string | object): string {
     const path = join(this.dir(dirname(name)), name.split("/").at(-1)!);
-    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content), { mode: 0o600 });
+    const isPlain = typeof content === "string" || Buffer.isBuffer(content);
+    writeFileSync(path, isPlain ? content : JSON.stringify(content), { mode: 0o600 });
     return path;
   }
 

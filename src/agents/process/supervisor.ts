@@ -1,5 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { causeOf, JobError } from "../../common/errors.js";
 import type { JsonObject } from "../../common/json.js";
 import { excerptOf, secretsIn } from "../../common/secrets.js";
 import { counted } from "../../common/text.js";
@@ -10,15 +11,18 @@ import type { ServerCommand } from "../../mcp/config/server-command.js";
 import { rulesFor } from "../../session/wording.js";
 import type { Output, ProgramTurn } from "../../transcript/program-format.js";
 import type { Limits } from "../agent.js";
+import { awakeMs } from "../awake-clock.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
-import { OPENING } from "./prompt.js";
+import { OPENING, withPromptFile } from "./prompt.js";
 import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
 import { outputOf, Transcript } from "./transcript.js";
 
 const LOOK_EVERY_MS = 50;
 /** Time for a program to say its last words, and so report its tokens, once the episode is over. */
 const LAST_WORDS_MS = 60_000;
+/** How long an answer that is late is waited for, unless the timeout itself is shorter. */
+const MOST_GRACE_MS = 600_000;
 const LOCK_WAIT_MS = 5000;
 const LINES_KEPT = 3;
 /** What Node prints after an error's message. */
@@ -29,24 +33,31 @@ export class Supervisor {
   readonly server: ServerCommand;
   /** Set once the runner has decided to end the program. */
   stopped: Ending | undefined;
+  /** Whether the program has done nothing but wait for its model since then. Only an assistant shows that. */
+  hasAwaitedModelSince: (time: number) => boolean = () => false;
   private transcript: Transcript | undefined;
   private readonly calls: CallCount;
   private readonly stopper = new AbortController();
-  private readonly deadline: number;
+  private deadline: number;
+  /** How many calls had been served, if the deadline has passed with the episode open. */
+  private servedInTime: number | undefined;
   private overSince: number | undefined;
   private lastErrors: string[] = [];
 
   constructor(
     private readonly context: EpisodeContext,
     private readonly scratch: ScratchFolder,
-    private readonly limits: Limits,
+    private readonly limits: Limits & { promptFile?: string },
     private readonly signal: AbortSignal,
   ) {
-    context.notePrompt(`${OPENING}\n\n${rulesFor(context.header.condition)}`);
+    context.notePrompt(
+      `${withPromptFile(OPENING, limits.promptFile)}\n\n${rulesFor(context.header.condition)}`,
+    );
     const { command, args } = context.releaseToProgram();
-    this.server = { command, args: [...args, "--greeted", scratch.path("greeted")] };
+    const signs = ["--greeted", scratch.path("greeted"), "--fault", scratch.path("fault")];
+    this.server = { command, args: [...args, ...signs] };
     this.calls = new CallCount(logPath(context.logDir, context.name), limits.maxCalls);
-    this.deadline = performance.now() + limits.timeout * 1000;
+    this.deadline = awakeMs() + limits.timeout * 1000;
   }
 
   /** Begins the transcript. `settings` are searched for keys to keep out of it, as the variables are. */
@@ -83,7 +94,7 @@ export class Supervisor {
       .finally(() => clearInterval(timer));
     if (broken) throw broken;
     this.transcript!.append({ type: "exit", ...exit });
-    this.calls.catchUp();
+    this.catchUp();
     return exit;
   }
 
@@ -98,7 +109,25 @@ export class Supervisor {
 
   /** The ending that the log alone decides, if it does. */
   get settled(): Ending | undefined {
-    return this.calls.ending;
+    const { calls, servedInTime = calls.served } = this;
+    return calls.served > servedInTime ? this.timedOut : calls.ending;
+  }
+
+  get callsServed(): number {
+    this.catchUp();
+    return this.calls.served;
+  }
+
+  /** Set if forage's own server has failed a call. Whatever the program then did was not its doing. */
+  get serverFault(): Ending | undefined {
+    const path = this.scratch.path("fault");
+    if (!existsSync(path)) return undefined;
+    return endedBy("crashed", this.shown(`forage's own server failed. ${readFileSync(path, "utf8")}`));
+  }
+
+  /** Takes time that a provider wasted off the program's clock. */
+  excuse(ms: number): void {
+    if (this.servedInTime === undefined) this.deadline += ms;
   }
 
   /** Why a program that ended by itself, with the episode open, has not failed, if it has not. */
@@ -132,16 +161,35 @@ export class Supervisor {
     }
   }
 
+  private get timedOut(): Ending {
+    return endedBy("timeout", `Still playing after ${counted(this.limits.timeout, "second")}.`);
+  }
+
+  private catchUp(): void {
+    try {
+      this.calls.catchUp();
+    } catch (error) {
+      const { logDir, name } = this.context;
+      throw new JobError(`${logPath(logDir, name)} cannot be read: ${causeOf(error)}.`);
+    }
+  }
+
   private enforceLimits(): void {
-    const now = performance.now();
-    this.calls.catchUp();
-    if (this.calls.isOver) this.overSince ??= now;
+    const now = awakeMs();
+    this.catchUp();
     const { settled } = this;
+    if (this.calls.isOver) this.overSince ??= now;
     if (this.signal.aborted) this.stop(INTERRUPTED);
     else if (settled && now - (this.overSince ?? Number.NEGATIVE_INFINITY) > LAST_WORDS_MS)
       this.stop(settled);
-    else if (now > this.deadline) {
-      this.stop(endedBy("timeout", `Still playing after ${counted(this.limits.timeout, "second")}.`));
-    }
+    else if (now > this.deadline) this.enforceDeadline(now - this.deadline);
+  }
+
+  /** Only an answer shows that the time was the model's, so one that is late is waited for. */
+  private enforceDeadline(overdueMs: number): void {
+    if (!this.settled) this.servedInTime ??= this.calls.served;
+    if (this.settled || !this.hasAwaitedModelSince(this.deadline)) this.stop(this.timedOut);
+    else if (overdueMs > Math.min(MOST_GRACE_MS, this.limits.timeout * 1000))
+      this.stop(endedBy("connection", "Its provider had still not answered, well after the timeout."));
   }
 }

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { isShallow, type JsonObject, objectIn } from "../../common/json.js";
 import { Appender } from "../../common/json-lines.js";
 import { type Hide, hideKeyShapes, hiderOf, mapStrings } from "../../common/secrets.js";
@@ -15,6 +16,8 @@ export class Transcript {
   private bytes = 0;
 
   constructor(path: string, header: JsonObject, secrets: readonly string[]) {
+    // A program always starts anew, so a transcript that is there has outlived its log.
+    rmSync(path, { force: true });
     this.file = new Appender(path);
     this.hideKnown = hiderOf(secrets);
     this.append({ type: "header", format: PROGRAM_FORMAT, ...header });

@@ -18,6 +18,12 @@ export interface Shortfall {
   exitCode?: number;
 }
 
+/** Playing only the losses again would flatter an agent whose framework ends them with an error. */
+const REPORT_LOSSES =
+  "If a command died of its agent's own limit, such as on turns, that is a loss and must not be played again: " +
+  'have it append {"failure":"turn_limit"} to the file FORAGE_REPORT, and use a new --out. ' +
+  "After any other fault, the run can be resumed.";
+
 /** Plays with a progress bar, until all is done or Ctrl-C is pressed. A second Ctrl-C does not wait. */
 export async function playWatched(
   pending: readonly Pending[],
@@ -35,7 +41,9 @@ export async function playWatched(
   };
   let left = pending.length;
   const faults = new Set<string>();
+  let hasCommandCrashed = false;
   const onEnd = ({ agent, map }: Job, { fault, reason, detail }: LoggedEnding): void => {
+    hasCommandCrashed ||= agent.kind === "command" && reason === "crashed";
     if (!fault) left -= 1;
     else if (!faults.has(reason) && reason !== INTERRUPTED.reason) {
       faults.add(reason);
@@ -63,10 +71,8 @@ export async function playWatched(
       message: `Stopped with ${undone}. Nothing is lost: the same command resumes the run.`,
     };
   if (left === 0) return undefined;
-  return {
-    message:
-      budget.explain(undone) ?? `Faults cut the run short, with ${undone}. The same command resumes it.`,
-  };
+  const advice = hasCommandCrashed ? REPORT_LOSSES : "The same command resumes it.";
+  return { message: budget.explain(undone) ?? `Faults cut the run short, with ${undone}. ${advice}` };
 }
 
 /** Without a terminal, a line comes at each tenth of the way, but no more often than this. */

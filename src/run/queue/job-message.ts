@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { type AgentSpec, createAgent } from "../../agents/registry.js";
 import { InputError } from "../../common/errors.js";
-import { isObject } from "../../common/json.js";
+import { isObject, type JsonObject } from "../../common/json.js";
 import { PRODUCT_VERSION } from "../../common/package.js";
 import { listed, printable, quote } from "../../common/text.js";
 import {
@@ -10,6 +10,7 @@ import {
   conditionEntries,
   type Flags,
   type NamedSetting,
+  recordedAs,
   SESSION_SETTINGS,
 } from "../../conditions/condition.js";
 import type { Given } from "../../conditions/setting.js";
@@ -17,6 +18,7 @@ import { isSessionName } from "../../log/location.js";
 import { WORDING_VERSION } from "../../session/wording.js";
 import { objectField, wholeNumberField } from "../../suite/fields.js";
 import { parseMap } from "../../suite/parse-map.js";
+import type { Sweep } from "../arms.js";
 import type { Job } from "../job.js";
 import type { EpisodeFiles } from "./episode-files.js";
 
@@ -82,14 +84,14 @@ export function runOf(message: unknown): string | undefined {
 export async function jobFrom(
   given: unknown,
   agent: AgentSpec,
-  ownFlags: Flags,
+  ownFlags: Sweep,
 ): Promise<{ job: Job; files: EpisodeFiles }> {
   const { session, label, flags, settings, condition, suite, map, seed, replicate, planned, attempt, files } =
     checked(given);
   const job: Job = {
     ...{ session, condition, seed, replicate, planned, attempt },
     agent: { ...agent, label },
-    flags: withOwnFlags(flags, ownFlags),
+    flags: withOwnFlags(flags, ownFlags, settings),
     suite: { name: suite, source: suite, size: 1 },
     map: parseMap(map),
   };
@@ -116,7 +118,7 @@ function checked(given: unknown): JobMessage {
   throw new InputError(`The job is not valid: ${printable(v.summarize(issues).replace(/\s*\n\s*/g, " "))}`);
 }
 
-function withOwnFlags(sent: Flags, own: Flags): Flags {
+function withOwnFlags(sent: Flags, own: Sweep, settings: JsonObject): Flags {
   const flags = { ...sent };
   for (const setting of AGENT_SETTINGS) {
     const { name, flag, worker } = setting;
@@ -128,7 +130,17 @@ function withOwnFlags(sent: Flags, own: Flags): Flags {
     if (worker?.permits && sent[name] && !own[name]) {
       throw new InputError(`A job cannot ${worker.permits}. Start the worker with ${flag} too.`);
     }
-    if (!worker?.permits && own[name] !== undefined) flags[name] = own[name];
+    if (sent[name] !== undefined && setting.needsShell?.(sent[name], flag) && !own.allowTools) {
+      throw new InputError(
+        `The job's ${flag} could reach this machine's files or shell. Start the worker with --allow-tools.`,
+      );
+    }
+    if (worker?.permits || own[name] === undefined) continue;
+    // Of several of its own, the worker takes the one whose digest the job holds.
+    const choices = [own[name]].flat();
+    const isMeant = (given: Given): boolean =>
+      recordedAs(setting, setting.parse(given, flag)) === settings[setting.key];
+    flags[name] = choices.length > 1 ? (choices.find(isMeant) ?? choices[0]) : choices[0];
   }
   return flags;
 }

@@ -8,7 +8,7 @@ import type { Redis } from "ioredis";
 import type { AgentSpec } from "../../agents/registry.js";
 import { causeOf, InputError } from "../../common/errors.js";
 import { counted, listed } from "../../common/text.js";
-import type { Flags } from "../../conditions/condition.js";
+import type { Sweep } from "../arms.js";
 import { type Job, playJob } from "../job.js";
 import { acceptFiles, NO_FILES, readFiles } from "./episode-files.js";
 import { jobFrom, runOf } from "./job-message.js";
@@ -20,7 +20,7 @@ const LOCK_MS = 5000;
 
 export interface WorkerOptions {
   agents: readonly AgentSpec[];
-  flags: Flags;
+  flags: Sweep;
   /** Episodes at once, for each agent. */
   jobs: number;
   stop: AbortSignal;
@@ -83,7 +83,7 @@ export async function work(
 interface Offer {
   redis: Redis;
   agent: AgentSpec;
-  flags: Flags;
+  flags: Sweep;
   stop: AbortSignal;
 }
 

@@ -4,9 +4,9 @@ export const TOKENS = { input: 100, cached: 40, output: 10, reasoning: 3 };
 const { input, cached, output, reasoning } = TOKENS;
 
 // Each dialect turns one turn, `{thought, text, calls: [{name, namespace, args}]}`, into its server-sent events.
-// `cutOff` says that the turn reached the limit on output.
+// `cutOff` says that the turn reached the limit on output, and `finish` is any other reason, in its own words.
 
-function anthropic({ thought, text, calls, cutOff }, id) {
+function anthropic({ thought, text, calls, cutOff, finish, model }, id) {
   const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: 1 };
   const blocks = [
     thought && [
@@ -23,7 +23,7 @@ function anthropic({ thought, text, calls, cutOff }, id) {
       { type: "input_json_delta", partial_json: JSON.stringify(args) },
     ]),
   ].filter(Boolean);
-  const message = { id: `msg_${id}`, type: "message", role: "assistant", model: "mock", content: [], usage };
+  const message = { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage };
   return [
     { type: "message_start", message },
     ...blocks.flatMap(([content_block, ...deltas], index) => [
@@ -33,14 +33,14 @@ function anthropic({ thought, text, calls, cutOff }, id) {
     ]),
     {
       type: "message_delta",
-      delta: { stop_reason: cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn" },
+      delta: { stop_reason: finish ?? (cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn") },
       usage: { output_tokens: output },
     },
     { type: "message_stop" },
   ];
 }
 
-function responses({ thought, text, calls, cutOff }, id) {
+function responses({ thought, text, calls, cutOff, finish }, id) {
   const items = [
     thought && { type: "reasoning", id: `rs_${id}`, summary: [{ type: "summary_text", text: thought }] },
     text !== undefined && {
@@ -68,16 +68,16 @@ function responses({ thought, text, calls, cutOff }, id) {
   return [
     { type: "response.created", response: { id: response.id } },
     ...items.map((item) => ({ type: "response.output_item.done", item })),
-    cutOff
+    cutOff || finish
       ? {
           type: "response.incomplete",
-          response: { ...response, incomplete_details: { reason: "max_output_tokens" } },
+          response: { ...response, incomplete_details: { reason: finish ?? "max_output_tokens" } },
         }
       : { type: "response.completed", response },
   ];
 }
 
-function gemini({ thought, text, calls, cutOff }) {
+function gemini({ thought, text, calls, cutOff, finish, model }) {
   const parts = [
     thought && { thought: true, text: thought },
     text !== undefined && { text },
@@ -90,13 +90,13 @@ function gemini({ thought, text, calls, cutOff }) {
     thoughtsTokenCount: reasoning,
     totalTokenCount: input + output,
   };
-  const finishReason = cutOff ? "MAX_TOKENS" : "STOP";
+  const finishReason = finish ?? (cutOff ? "MAX_TOKENS" : "STOP");
   // Thoughts come in chunks of their own.
   const chunks = thought ? [parts.slice(0, 1), parts.slice(1)] : [parts];
   return chunks.map((parts) => {
     const content = { role: "model", parts };
     return parts === chunks.at(-1)
-      ? { candidates: [{ content, finishReason }], usageMetadata }
+      ? { candidates: [{ content, finishReason }], usageMetadata, modelVersion: model }
       : { candidates: [{ content }] };
   });
 }

@@ -14,7 +14,11 @@ export const moves = (...directions) =>
 export const WIN = [{ tool: "submit_action_batch", args: { actions: Array(6).fill("right") } }, DONE];
 
 /** Plays one episode through `forage run`, with a model that answers `turns`. */
-export async function play(agent, turns, { flags = [], map = MAP, setup = byVariables } = {}) {
+export async function play(
+  agent,
+  turns,
+  { flags = [], map = MAP, suite = suiteFile(map), setup = byVariables } = {},
+) {
   const model = await startModel(turns);
   const outside = await startModel([]);
   const { env, files } = setup(agent.split("/")[0], model.url);
@@ -22,16 +26,7 @@ export async function play(agent, turns, { flags = [], map = MAP, setup = byVari
   const proxy = { HTTPS_PROXY: outside.url, NO_PROXY: "127.0.0.1" };
   const user = newUser({ env: { ...proxy, ...env }, files });
   const out = join(user.home, "run");
-  const args = [
-    "--agent",
-    `assistant:${agent}`,
-    "--suite",
-    suiteFile(map),
-    "--out",
-    out,
-    "--format",
-    "jsonl",
-  ];
+  const args = ["--agent", `assistant:${agent}`, "--suite", suite, "--out", out, "--format", "jsonl"];
   const result = await user.forage("run", ...args, ...flags);
   const [log] = existsSync(out) ? logsIn(out) : [];
   return {

@@ -6,7 +6,7 @@ import { dialectAt, toolsOffered } from "./dialects.js";
 
 /**
  * A model on loopback that streams `turns` in order, in the dialect that it is asked in, and repeats the last.
- * A turn is `{tool, args}`, `{text, cutOff}`, or `{status, error}` for a refusal.
+ * A turn is `{tool, args}`, `{text, cutOff, finish, model}`, `{status, error}` for a refusal, or `{hang: true}`.
  * Beside its call it may have `text`, a `thought`, and `more` calls.
  */
 export async function startModel(turns) {
@@ -22,9 +22,10 @@ export async function startModel(turns) {
     if (request.headers["content-encoding"]) return void response.writeHead(400).end("{}");
     const body = await json(request);
     const tools = toolsOffered(body);
-    requests.push({ body, tools, headers: request.headers });
+    requests.push({ url: request.url, body, tools, headers: request.headers });
     // A request with no tools is on the side, for a title or a summary.
     const turn = tools.length === 0 ? { text: "ok" } : turns[Math.min(played++, turns.length - 1)];
+    if (turn.hang) return;
     if (turn.status) {
       response.writeHead(turn.status, { "content-type": "application/json" });
       return void response.end(
@@ -36,7 +37,7 @@ export async function startModel(turns) {
       return { name: tool, ...offered, args };
     });
     response.writeHead(200, { "content-type": "text/event-stream" });
-    for (const event of dialect({ ...turn, calls }, requests.length)) {
+    for (const event of dialect({ model: body.model, ...turn, calls }, requests.length)) {
       response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

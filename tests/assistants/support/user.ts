@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -10,7 +10,17 @@ import { scratchDir } from "../../support/files.js";
 
 export const KEY = "mock-key-0123456789";
 
-const PROGRAMS = fileURLToPath(new URL("../node_modules/.bin", import.meta.url));
+const installed = (path) => fileURLToPath(new URL(`../node_modules/${path}`, import.meta.url));
+
+/** Two versions are installed, and npm links either as `claude`. */
+export const CLAUDES = ["@anthropic-ai/claude-code", "claude-code-older"].map((name) =>
+  installed(`${name}/bin/claude.exe`),
+);
+
+/** opencode would download it to open a skill. Codex ships one. */
+const RIPGREP = installed(
+  `@openai/${readdirSync(installed("@openai"), { recursive: true }).find((path) => path.endsWith("/rg"))}`,
+);
 
 /** Nothing but the mock is to be contacted. */
 const QUIET = {
@@ -33,8 +43,10 @@ export function newUser({ env = {}, files = {} } = {}) {
   const [home, bin] = [scratchDir(), scratchDir()];
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync("/bin/sh", join(bin, "sh"));
+  symlinkSync(CLAUDES[0], join(bin, "claude"));
+  symlinkSync(RIPGREP, join(bin, "rg"));
   const variables = {
-    PATH: [PROGRAMS, bin].join(delimiter),
+    PATH: [bin, installed(".bin")].join(delimiter),
     HOME: home,
     TMPDIR: scratchDir(),
     ...QUIET,
