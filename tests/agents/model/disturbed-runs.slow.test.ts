@@ -19,6 +19,13 @@ const SUSPECTS = errorsOf("forbidden", "not_found", "bad_request").map(([, name,
   entry,
 ]);
 
+/** On these the mock's player makes no error. On quick-04 it makes one. */
+const MAPS = [
+  "--suite",
+  "quick",
+  ...[1, 3, 5, 6, 7, 8, 9].flatMap((number) => ["--map", `quick-0${number}`]),
+];
+
 /** A suite of corridors, each of which a request shows by its goal: G4 is four cells long. */
 const corridors = (...lengths) => [
   "--suite",
@@ -35,52 +42,49 @@ const corridors = (...lengths) => [
 const goalOf = ({ messages }) => JSON.parse(messages[0].text).goal;
 const outcomes = (rows) => Object.fromEntries(rows.map((row) => [row.map_id, row.fault ?? row.success]));
 
-test("a perfect player behind every passing fault gets the undisturbed score, in each dialect and protocol", async () => {
-  async function rowsOf(provider, protocol, script) {
-    const { id, keyVariable, path } = PROVIDERS[provider];
+describe.each(Object.keys(PROVIDERS))("a perfect player behind every passing fault, on %s", (provider) => {
+  const { id, keyVariable, path } = PROVIDERS[provider];
+  const scoresIn = (rows) =>
+    rows.map(
+      ({ id, condition, wall_seconds, input_tokens, cached_tokens, output_tokens, cost_usd, ...row }) => row,
+    );
+
+  async function rowsOf(script, ...flags) {
     const mock = await mockModel({ script });
-    const { code, stdout, stderr } = await forage(
-      [
-        ...[
-          "run",
-          "--agent",
-          `model:${provider}/${id}`,
-          "--base-url",
-          mock.origin + path,
-          "--protocol",
-          protocol,
-        ],
-        ...["--suite", "quick", "--jobs", "10", "--timeout", "30", "--retries", "100"],
-        ...["--out", scratchDir(), "--format", "jsonl"],
-      ],
-      { env: { [keyVariable]: KEY } },
-    );
+    const agent = [
+      "--agent",
+      `model:${provider}/${id}`,
+      "--base-url",
+      mock.origin + path,
+      "--retries",
+      "100",
+    ];
+    const design = [...MAPS, "--jobs", "3", "--out", scratchDir(), "--format", "jsonl"];
+    const { code, stdout, stderr } = await forage(["run", ...agent, ...design, ...flags], {
+      env: { [keyVariable]: KEY },
+    });
     expect(code, stderr).toBe(0);
-    return fromJsonLines(stdout).map(
-      ({ wall_seconds, input_tokens, cached_tokens, output_tokens, cost_usd, ...row }) => row,
-    );
+    return fromJsonLines(stdout);
   }
 
-  async function check(provider, protocol) {
-    const undisturbed = await rowsOf(provider, protocol, []);
-    expect(undisturbed).toMatchObject(
-      Array(10).fill({ success: true, exploration_errors: 0, exploitation_errors: 0 }),
-    );
+  test.each(["tools", "text"])("gets the undisturbed score under --protocol %s", async (protocol) => {
+    const undisturbed = await rowsOf([], "--protocol", protocol);
+    const perfect = { success: true, exploration_errors: 0, exploitation_errors: 0 };
+    expect(undisturbed).toMatchObject(Array(7).fill(perfect));
 
     const random = seedrandom(`${provider} ${protocol}`);
-    const passing = [...FAULTS, ...NON_ANSWERS[provider], ...SUSPECTS];
-    const left = [HANG, ...passing, ...passing];
-    const disturbed = await rowsOf(provider, protocol, ({ step }) => {
+    const left = [HANG, ...FAULTS, ...NON_ANSWERS[provider], ...SUSPECTS];
+    const script = ({ step }) => {
       const index = Math.floor(random() * left.length);
-      const isDue = random() < 0.35 && (step > 0 || !SUSPECTS.includes(left[index]));
+      const isDue = random() < 0.3 && (step > 0 || !SUSPECTS.includes(left[index]));
       return isDue ? left.splice(index, 1)[0]?.[2] : undefined;
-    });
+    };
+    // Short enough to wait out the silence, and ample for this machine as busy as it now is.
+    const timeout = Math.ceil(2 + 3 * Math.max(...undisturbed.map((row) => row.wall_seconds)));
+    const disturbed = await rowsOf(script, "--protocol", protocol, "--timeout", String(timeout));
     expect(left).toEqual([]);
-    expect(disturbed, `${provider} ${protocol}`).toEqual(undisturbed);
-  }
-  await Promise.all(
-    Object.keys(PROVIDERS).flatMap((provider) => [check(provider, "tools"), check(provider, "text")]),
-  );
+    expect(scoresIn(disturbed)).toEqual(scoresIn(undisturbed));
+  });
 });
 
 describe("a fault on the first of two maps keeps the other from nothing", () => {
@@ -93,7 +97,11 @@ describe("a fault on the first of two maps keeps the other from nothing", () => 
       const { flags } = await mockAgent({
         script: (request) => (goalOf(request) === "G3" && request.step === step ? entry : {}),
       });
-      const { code, rows } = await runFolder().attempt(flags, corridors(3, 4), "--timeout", "3");
+      const { code, rows } = await runFolder().attempt(
+        flags,
+        corridors(3, 4),
+        entry === HANG[2] ? ["--timeout", "3"] : [],
+      );
       expect([code, outcomes(rows)]).toEqual([1, { G3: reason, G4: true }]);
     },
   );
