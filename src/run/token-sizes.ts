@@ -7,7 +7,7 @@ import type { Arm } from "./arms.js";
 const RULES = 250;
 const TOOLS = 450;
 const ASSISTANT_PROMPT = 8_000;
-const ASSISTANT_TOOLS = 12_000;
+const ASSISTANT_TOOLS = 20_000;
 const CALL = 15;
 const REPLY = 35;
 const PICTURE = 350;

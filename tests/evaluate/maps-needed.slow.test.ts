@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { compareGroups } from "../../src/evaluate/stats/compare.js";
 
 const TRIALS = 200;
+const TRIALS_A_PILOT = 4;
 const PILOT = 40;
 
 /**
@@ -45,7 +46,7 @@ function compareOn(random, maps, { a, b, repeats = 1, areTwins = false }, detect
 const failing = (a, b) => ({ a: { failure: a }, b: { failure: b } });
 const erring = (a, b, burst) => ({ a: { error: a, burst }, b: { error: b, burst } });
 
-// Each trial has a pilot of its own, so the share includes what a pilot gets wrong.
+// There are many pilots, so the share includes what a pilot gets wrong.
 test.each([
   ["success", 0.2, "near a half", failing(0.55, 0.35)],
   ["success", 0.15, "near the ceiling", failing(0.05, 0.2)],
@@ -68,11 +69,14 @@ test.each([
   "maps_needed shows a true difference in %s of %f %s, about four times in five",
   (figure, margin, name, truth) => {
     const random = seedrandom(`${figure} ${name}`);
-    let [shown, maps] = [0, 0];
+    let [shown, maps, needed] = [0, 0, 0];
     for (let trial = 0; trial < TRIALS; trial++) {
-      const pilot = compareOn(random, PILOT, { ...truth, ...truth.pilot }, [{ figure, margin }]);
-      maps += pilot.maps_needed[figure];
-      if (compareOn(random, pilot.maps_needed[figure], truth).standing[figure] !== "unclear") shown += 1;
+      if (trial % TRIALS_A_PILOT === 0)
+        needed = compareOn(random, PILOT, { ...truth, ...truth.pilot }, [{ figure, margin }]).maps_needed[
+          figure
+        ];
+      maps += needed;
+      if (compareOn(random, needed, truth).standing[figure] !== "unclear") shown += 1;
     }
     if (process.env.FORAGE_SHOW_COVERAGE) console.log(figure, name, shown / TRIALS, maps / TRIALS);
     expect(shown / TRIALS).toBeGreaterThanOrEqual(0.7);

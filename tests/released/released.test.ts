@@ -72,6 +72,21 @@ describe.each(Object.entries(RUNS))("a stored run of %s", (name, run) => {
   });
 });
 
+test.each(["model-tools", "assistant"])(
+  "a stored run of %s takes a price, and plays nothing again",
+  async (name) => {
+    const [out, run] = [`finished/${name}`, RUNS[name]];
+    const priced = { ...run, flags: `${run.flags} --price 1000000,1000000,0` };
+    const { stdout, stderr, requests, starts } = await playRun(CLI, homeWith(out), out, priced);
+
+    expect({ requests, starts }, stderr).toEqual({ requests: [], starts: 0 });
+    const stored = expected.runs[name].whole.rows;
+    expect(fromJsonLines(stdout)).toMatchObject(
+      stored.map((row) => ({ ...row, cost_usd: row.input_tokens })),
+    );
+  },
+);
+
 describe.each(Object.keys(SESSIONS))("the session %s", (name) => {
   const told = expected.sessions[name];
 

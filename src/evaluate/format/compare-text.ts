@@ -138,7 +138,7 @@ function describeMapsNeeded({
   maps_needed = {},
   further_cost_usd = {},
 }: Comparison): string[] {
-  return FIGURES.filter((figure) => figure in detect).map((figure) => {
+  const counts = FIGURES.filter((figure) => figure in detect).map((figure) => {
     const [needed, cost] = [maps_needed[figure], further_cost_usd[figure]];
     const aim = `To show ${inPoints(detect[figure]!)} in ${FIGURE_NAMES[figure].toLowerCase()} four times in five`;
     if (!needed)
@@ -147,9 +147,10 @@ function describeMapsNeeded({
       needed <= maps
         ? "these are enough"
         : `${thousands(needed - maps)} more${cost ? `, for about ${dollars(cost)}` : ""}`;
-    const doubt = maps < MAPS_OF_A_FAIR_PILOT ? ` From only ${counted(maps, "map")}, that is rough.` : "";
-    return `${aim} takes ${thousands(needed)} maps: ${rest}.${doubt}`;
+    return `${aim} takes ${thousands(needed)} maps: ${rest}.`;
   });
+  const isRough = maps < MAPS_OF_A_FAIR_PILOT && Object.values(maps_needed).some(Boolean);
+  return isRough ? [...counts, `A count from only ${counted(maps, "map")} is rough.`] : counts;
 }
 
 /** What a reader must know of each side before trusting a difference. */

@@ -83,16 +83,15 @@ function wouldShow(samples: PairedSamples, figure: Figure, difference: number, t
 
 const binomial = (share: number): number => Math.max(0, share * (1 - share));
 
-/** A side's variance over that of one trial. Where nothing has varied yet, each map is taken for one trial. */
+/** A side's variance over that of one trial. A map is at least one trial, and no more until something varies. */
 function dispersionOf(a: Sample, b: Sample): number {
   // Few maps understate their variance, and a pilot that errs low loses more power than one that errs high gains.
-  const [ofA, ofB] = [a, b].map(({ variance, maps }) => (variance * (maps + 2)) / (maps - 1)) as [
+  const [ofA, ofB] = [a, b].map(({ variance, maps }) => (variance * (maps + 5)) / (maps - 1)) as [
     number,
     number,
   ];
-  return ofA + ofB > NO_SPREAD
-    ? (ofA + ofB) / (binomial(a.value) + binomial(b.value))
-    : 2 / (a.fewest + b.fewest);
+  const most = 2 / (a.fewest + b.fewest);
+  return ofA + ofB > NO_SPREAD ? Math.min(most, (ofA + ofB) / (binomial(a.value) + binomial(b.value))) : most;
 }
 
 /** Repeats that vary as much as single episodes would are copies of each other. */
