@@ -131,7 +131,7 @@ export function notesOn(group: Group, isLive = false): string[] {
     group.interrupted > 0 &&
       `${counted(group.interrupted, "episode")} ${isLive ? "in play or stopped" : "stopped with the run"}, and not counted.`,
     faults > 0 && `${counted(faults, "episode")} cut short by a fault, and not counted.`,
-    group.faults > 0 && `${describeBounds(group.success_bounds)}.`,
+    faults > 0 && `${describeBounds(group.success_bounds)}.`,
     group.recurring_faults > 0 &&
       `${counted(group.recurring_faults, "episode")} met a fault at the same step on every attempt, so running again may not help: look at its log.`,
     group.restarts > 0 && `${counted(group.restarts, "episode")} restarted after a fault or a stop.`,
