@@ -14,7 +14,7 @@ import { fitsOf } from "../../evaluate/stats/fits.js";
 import { intervalsOf } from "../../evaluate/stats/intervals.js";
 import { createAdviser } from "../../run/next-arm.js";
 import { contrastsOf } from "./contrasts.js";
-import type { Breakdown, FitPanel, Reference, Summary } from "./data.js";
+import type { Breakdown, FitPanel, RankedGroup, Reference, Summary } from "./data.js";
 
 interface Axis {
   title: string;
@@ -63,7 +63,7 @@ export async function summarize(
     breakdowns: AXES.map((axis) => breakDown(rows, axis)).filter(({ levels }) => levels.length > 1),
     contrasts: contrastsOf(groups, rows),
     diagnoses,
-    reference: published ? { ...published, warnings: incomparable(members) } : null,
+    reference: published ? { ...published, warnings: incomparable(ranked, members) } : null,
   };
   return { summary, diagnosed };
 }
@@ -96,17 +96,17 @@ async function diagnoseAll(
 }
 
 /** A statement for each set of groups that depart from the leaderboard's conditions in the same ways. */
-function incomparable(members: readonly ScoredEpisode[][]): string[] {
+function incomparable(groups: readonly RankedGroup[], members: readonly ScoredEpisode[][]): string[] {
   const reasons = members.map((own) => departuresFromLeaderboard(own).join("; "));
   const departing = [...members.keys()].filter((rank) => reasons[rank] !== "");
   return groupBy(departing, (rank) => reasons[rank]).map((ranks) => {
-    const numbers = listed(
-      ranks.map((rank) => String(rank + 1)),
-      "and",
-    );
-    const some = ranks.length > 1 ? `Each of groups ${numbers}` : `Group ${numbers}`;
-    const who = ranks.length < members.length || members.length === 1 ? some : "Each group here";
-    return printable(`${who} is not comparable with the published results: ${reasons[ranks[0]!]}.`);
+    const why = reasons[ranks[0]!];
+    if (ranks.length === 1)
+      return printable(`${groups[ranks[0]!]!.label} is not comparable with the published results: ${why}.`);
+    const numbers = ranks.map((rank) => String(rank + 1));
+    const who =
+      ranks.length === groups.length ? "The groups here" : `The groups ranked ${listed(numbers, "and")}`;
+    return printable(`${who} are not comparable with the published results. For each, ${why}.`);
   });
 }
 

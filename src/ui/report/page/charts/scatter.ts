@@ -1,4 +1,5 @@
-import { dot, gridY, line, type Markish, ruleX, ruleY, text } from "@observablehq/plot";
+import { dot, gridY, line, type Markish, rect, ruleX, ruleY, text } from "@observablehq/plot";
+import { groupBy } from "../../../../common/group-by.js";
 import { percent } from "../../../../evaluate/format/wording.js";
 import type { Fit } from "../../../../evaluate/stats/fits.js";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
@@ -12,6 +13,8 @@ const REACH = 1.6;
 const SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
 /** So few points, with names of at most this share of the width, are named where they stand. */
 const NAMED = { points: 8, width: 0.25 };
+/** Points that coincide share a label. */
+const TAGS_IN_A_LABEL = 3;
 
 export interface Point {
   group: Series;
@@ -89,16 +92,21 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
   ]);
   const isNamed =
     points.length <= NAMED.points && points.every(({ name }) => textWidth(name, type) < width * NAMED.width);
+  const at = { x: (point: Point) => across(point.x), y: (point: Point) => up(point.success) };
+  const spots = groupBy(points, (point) =>
+    isNamed ? point : `${at.x(point).toFixed()} ${at.y(point).toFixed()}`,
+  );
   const labels = placeLabels(
-    points.map(({ x, success, tag, name }) => ({
-      x: across(x),
-      y: up(success),
-      text: isNamed ? `${tag}. ${name}` : tag,
-    })),
+    spots.flatMap((same) =>
+      groupBy(same, (point) => Math.floor(same.indexOf(point) / TAGS_IN_A_LABEL)).map((some) => ({
+        x: at.x(same[0]!),
+        y: at.y(same[0]!),
+        text: some.map(({ tag, name }) => (isNamed ? `${tag}. ${name}` : tag)).join(", "),
+      })),
+    ),
     { width, height },
     type * 0.9,
   );
-  const at = { x: (point: Point) => across(point.x), y: (point: Point) => up(point.success) };
   const whisker = { stroke: ({ group }: Point) => colourOf(group), strokeOpacity: 0.45, strokeWidth: 1.5 };
   const arrowheads = points.flatMap((point) =>
     cutsOf(point, domain).map((side) => {
@@ -151,6 +159,15 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
         },
       ),
       ...arrowheads,
+      // It fades the bars under a label.
+      rect(labels, {
+        x1: (box) => box.x - box.width / 2,
+        x2: (box) => box.x + box.width / 2,
+        y1: (box) => box.y - box.height / 2,
+        y2: (box) => box.y + box.height / 2,
+        fill: "var(--card)",
+        fillOpacity: 0.75,
+      }),
       line(
         labels.flatMap(({ leader = [] }, z) => leader.map((end) => ({ ...end, z }))),
         { x: "x", y: "y", z: "z", strokeWidth: 0.6 },

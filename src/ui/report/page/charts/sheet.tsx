@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { textWidth, wrap } from "./text.js";
+import { wrap } from "./text.js";
 
 const WIDTH = 1200;
 const MARGIN = 32;
 const GAP = 16;
 const SIGN_WIDTH = 26;
-const MOST_KEY_COLUMNS = 4;
+const KEY_COLUMNS = [1, 2, 3, 4];
 const TYPE = { title: 22, text: 15, caption: 13 };
 const LEADING = 1.4;
 
@@ -60,7 +60,7 @@ export function layOutSheet({ title, scope, pictures, key = [], notes }: Sheet):
   let top = MARGIN;
   for (const blocks of parts.filter(({ length }) => length > 0)) {
     for (const row of rowsOf(blocks)) {
-      const height = Math.max(...row.map((block) => block.height));
+      const height = tallestOf(row);
       let left = MARGIN;
       for (const block of row) {
         drawn.push(block.at(left, top, height));
@@ -78,6 +78,10 @@ export function layOutSheet({ title, scope, pictures, key = [], notes }: Sheet):
       {drawn}
     </svg>
   );
+}
+
+function tallestOf(row: readonly Block[]): number {
+  return Math.max(...row.map(({ height }) => height));
 }
 
 function rowsOf(blocks: readonly Block[]): Block[][] {
@@ -129,11 +133,16 @@ function pictureBlock({ svg, caption }: Picture): Block {
   };
 }
 
-/** Columns, each read from the top. */
+/** In as many columns as make it clearly shorter. */
 function keyBlocks(key: readonly KeyEntry[]): Block[] {
-  const widest = SIGN_WIDTH + Math.max(0, ...key.map(({ text }) => textWidth(text, TYPE.text)));
-  let columns = MOST_KEY_COLUMNS;
-  while (columns > 1 && columnWidth(columns) < widest) columns -= 1;
+  const heightOf = (blocks: Block[]): number => rowsOf(blocks).reduce((sum, row) => sum + tallestOf(row), 0);
+  return KEY_COLUMNS.map((columns) => keyInColumns(key, columns)).reduce((best, other) =>
+    heightOf(other) < 0.8 * heightOf(best) ? other : best,
+  );
+}
+
+/** Each column is read from the top. */
+function keyInColumns(key: readonly KeyEntry[], columns: number): Block[] {
   const [width, rows] = [columnWidth(columns), Math.ceil(key.length / columns)];
   return Array.from({ length: rows * columns }, (_, place) => {
     const entry = key[(place % columns) * rows + Math.floor(place / columns)];

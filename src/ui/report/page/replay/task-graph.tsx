@@ -1,172 +1,92 @@
-import { Graph, layout } from "@dagrejs/dagre";
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
-import { groupBy } from "../../../../common/group-by.js";
+import { useMemo, useRef } from "preact/hooks";
 import { printable } from "../../../../common/text.js";
-import { describeNeeds, type Scene, type SceneTask, TASK_STATES } from "../../../../trace/scene.js";
-import { TaskBox } from "../../../web/map.js";
+import {
+  describeNeeds,
+  describeTask,
+  type Scene,
+  type SceneTask,
+  TASK_STATES,
+  tasksByUrgency,
+} from "../../../../trace/scene.js";
+import { Icon, TaskBox, TaskSign } from "../../../web/map.js";
+import { useSize } from "../../../web/size.js";
+import { type GraphLayout, layOutGraph, NODE_HEIGHT } from "./graph-layout.js";
 
-const NODE_HEIGHT = 24;
-const LONGEST_LABEL = 24;
-/** Laying out links that cross more rows than this in all would hold up the page, and none could be read. */
-const MOST_ROWS_CROSSED = 600;
-const IN_A_ROW = 6;
+/** Below this share of its size, the names in a graph cannot be read. */
+const SMALLEST_SCALE = 0.8;
 
-interface Link {
-  from: string;
-  to: string;
-  /** It lights up once these are done. */
-  needs: string[];
-  isOneWayOfSeveral: boolean;
+/** Not in order of discovery, so that two episodes on one map get the same layout. */
+export function tasksByPlace({ tasks }: Scene): SceneTask[] {
+  return tasks.toSorted((a, b) => a.at[0] - b.at[0] || a.at[1] - b.at[1]);
 }
 
-interface GraphLayout {
-  width: number;
-  height: number;
-  nodes: { label: string; x: number; y: number; width: number }[];
-  /** Where the parts of one way to a task meet. */
-  joints: { x: number; y: number }[];
-  lacksLinks: boolean;
-  links: (Link & { path: string })[];
-}
-
-/** Below this share of its size the graph cannot be read, and scrolls instead. */
-const SMALLEST_SCALE = 0.7;
-
-/** It is laid out once, so it serves one episode. */
+/** It is laid out once, so it serves one episode. Where the names do not fit, it has marks, and a list under it. */
 export function TaskGraph({ scene }: { scene: Scene }): VNode {
-  // Not in order of discovery, so that two episodes on one map get the same layout.
-  const tasks = scene.tasks.toSorted((a, b) => a.at[0] - b.at[0] || a.at[1] - b.at[1]);
-  const { width, height, nodes, joints, links, lacksLinks } = useMemo(() => layOut(tasks), []);
-  const active = new Set(tasks.filter(({ state }) => state === "active").map(({ name }) => name));
+  const holder = useRef<HTMLDivElement>(null);
+  const [room] = useSize(holder) ?? [Infinity];
+  const named = useMemo(() => layOutGraph(tasksByPlace(scene), false), []);
+  const isCompact = named.width * SMALLEST_SCALE > room;
+  const layout = useMemo(() => (isCompact ? layOutGraph(tasksByPlace(scene), true) : named), [isCompact]);
   return (
-    <div class="scroller">
-      {lacksLinks && (
-        <p class="note">There are too many links to draw. Point at a task to see what it needs.</p>
+    <div ref={holder}>
+      {layout.lacksLinks && <p class="note">There are too many links to draw.</p>}
+      <GraphPicture scene={scene} layout={layout} />
+      {(isCompact || layout.lacksLinks) && (
+        <ul class="task-list" aria-label="Tasks">
+          {tasksByUrgency(scene).map((task) => (
+            <li key={task.name}>
+              <Icon>
+                <TaskSign {...task} />
+              </Icon>
+              <span>
+                <b>{printable(task.name)}</b> {printable(describeTask(task))}
+              </span>
+            </li>
+          ))}
+        </ul>
       )}
-      <svg
-        class="graph"
-        viewBox={`0 0 ${width} ${height}`}
-        style={{ maxWidth: `${width}px`, minWidth: `${width * SMALLEST_SCALE}px` }}
-        role="img"
-        aria-label={`The task graph, with ${active.size} of ${nodes.length} tasks done`}
-      >
-        {links.map(({ path, needs, isOneWayOfSeveral }) => (
-          <path
-            key={path}
-            d={path}
-            class={needs.every((name) => active.has(name)) ? "link met" : "link"}
-            stroke-dasharray={isOneWayOfSeveral ? "5 4" : undefined}
-          />
-        ))}
-        {joints.map(({ x, y }) => (
-          <circle key={`${x} ${y}`} class="joint" cx={x} cy={y} r="3" />
-        ))}
-        {nodes.map(({ label, x, y, width: across }, index) => {
-          const { name, state, needs } = tasks[index]!;
-          return (
-            <g key={name} class={`task ${state}`} transform={`translate(${x} ${y})`}>
-              <title>
-                {printable(
-                  `${name}: ${TASK_STATES[state].word}, ${describeNeeds(needs) || "needs nothing"}.`,
-                )}
-              </title>
-              <TaskBox state={state} isGoal={name === scene.goal} width={across} height={NODE_HEIGHT} />
-              <text class="task-text" font-size="12">
-                {label}
-              </text>
-            </g>
-          );
-        })}
-      </svg>
     </div>
   );
 }
 
-/** Prerequisites above what needs them. */
-function layOut(tasks: readonly SceneTask[]): GraphLayout {
-  const graph = new Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 12, edgesep: 8, ranksep: 20, marginx: 6, marginy: 6 });
-  const pen = document.createElement("canvas").getContext("2d")!;
-  pen.font = `600 12px ${getComputedStyle(document.body).fontFamily}`;
-  const labels = tasks.map(({ name, mark }, index) => {
-    const letters = [...printable(name)];
-    const label = `${mark} · ${letters.slice(0, LONGEST_LABEL).join("")}${letters.length > LONGEST_LABEL ? "…" : ""}`;
-    // By number, since a name such as __proto__ is no safe key.
-    graph.setNode(String(index), {
-      width: Math.ceil(pen.measureText(label).width) + 16,
-      height: NODE_HEIGHT,
-    });
-    return label;
-  });
-
-  const all = linksOf(tasks);
-  const links = rowsCrossed(all) > MOST_ROWS_CROSSED ? [] : all;
-  const joints = [...new Set(links.map(({ to }) => to))].filter((end) => !graph.hasNode(end));
-  for (const joint of joints) graph.setNode(joint, { width: 4, height: 4 });
-  for (const [index, { from, to }] of links.entries()) {
-    // Tasks keep to every second row, and joints to the rows between.
-    graph.setEdge(from, to, { minlen: joints.includes(from) || joints.includes(to) ? 1 : 2 }, String(index));
-  }
-  // With no link to draw, unseen ones keep the tasks in short rows.
-  for (let index = IN_A_ROW; links.length === 0 && index < labels.length; index++) {
-    graph.setEdge(String(index - IN_A_ROW), String(index), {});
-  }
-  layout(graph);
-
-  return {
-    width: graph.graph().width,
-    height: graph.graph().height,
-    nodes: labels.map((label, index) => ({ ...graph.node(String(index)), label })),
-    lacksLinks: links.length < all.length,
-    joints: joints.map((joint) => graph.node(joint)),
-    links: links.map((link, index) => ({
-      ...link,
-      path: curve(graph.edge(link.from, link.to, String(index)).points),
-    })),
-  };
-}
-
-/** Where a task has several ways, the parts of each way meet in a joint first. */
-function linksOf(tasks: readonly SceneTask[]): Link[] {
-  const numbers = new Map(tasks.map(({ name }, index) => [name, String(index)]));
-  return tasks.flatMap(({ name, needs: ways }) => {
-    const task = numbers.get(name)!;
-    return ways.flatMap((needs, way) => {
-      const meets = ways.length > 1 && needs.length > 1;
-      const to = meets ? `${task}/${way}` : task;
-      const isOneWayOfSeveral = ways.length > 1 && !meets;
-      const parts = needs.map((parent) => ({
-        from: numbers.get(parent)!,
-        to,
-        needs: [parent],
-        isOneWayOfSeveral,
-      }));
-      return meets ? [...parts, { from: to, to: task, needs, isOneWayOfSeveral: true }] : parts;
-    });
-  });
-}
-
-function rowsCrossed(links: readonly Link[]): number {
-  const linksTo = new Map(groupBy(links, ({ to }) => to).map((same) => [same[0]!.to, same]));
-  const rows = new Map<string, number>();
-  const rowOf = (node: string): number => {
-    if (!rows.has(node)) {
-      rows.set(
-        node,
-        (linksTo.get(node) ?? []).reduce((row, { from }) => Math.max(row, rowOf(from) + 1), 0),
-      );
-    }
-    return rows.get(node)!;
-  };
-  return links.reduce((sum, { from, to }) => sum + rowOf(to) - rowOf(from), 0);
-}
-
-/** A line through the ends that bends at each point between. */
-function curve(points: readonly { x: number; y: number }[]): string {
-  const bends = points.slice(1, -1).map(({ x, y }, index) => {
-    const next = points[index + 2]!;
-    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
-  });
-  return `M${points[0]!.x} ${points[0]!.y}${bends.join("")}L${points.at(-1)!.x} ${points.at(-1)!.y}`;
+export function GraphPicture({ scene, layout }: { scene: Scene; layout: GraphLayout }): VNode {
+  const { width, height, nodes, joints, links } = layout;
+  const tasks = tasksByPlace(scene);
+  const active = new Set(tasks.filter(({ state }) => state === "active").map(({ name }) => name));
+  return (
+    <svg
+      class="graph"
+      viewBox={`0 0 ${width} ${height}`}
+      style={{ maxWidth: `${width}px` }}
+      role="img"
+      aria-label={`The task graph, with ${active.size} of ${nodes.length} tasks done`}
+    >
+      {links.map(({ path, needs, isOneWayOfSeveral }) => (
+        <path
+          key={path}
+          d={path}
+          class={needs.every((name) => active.has(name)) ? "link met" : "link"}
+          stroke-dasharray={isOneWayOfSeveral ? "5 4" : undefined}
+        />
+      ))}
+      {joints.map(({ x, y }) => (
+        <circle key={`${x} ${y}`} class="joint" cx={x} cy={y} r="3" />
+      ))}
+      {nodes.map(({ label, x, y, width: across }, index) => {
+        const { name, state, needs } = tasks[index]!;
+        return (
+          <g key={name} class={`task ${state}`} transform={`translate(${x} ${y})`}>
+            <title>
+              {printable(`${name}: ${TASK_STATES[state].word}, ${describeNeeds(needs) || "needs nothing"}.`)}
+            </title>
+            <TaskBox state={state} isGoal={name === scene.goal} width={across} height={NODE_HEIGHT} />
+            <text class="task-text" font-size="12">
+              {label}
+            </text>
+          </g>
+        );
+      })}
+    </svg>
+  );
 }
