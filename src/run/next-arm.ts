@@ -20,6 +20,7 @@ import {
 import type { AgentKind } from "../conditions/setting.js";
 import { concludeFrom } from "../evaluate/diagnose/advice.js";
 import type { Change } from "../evaluate/diagnose/causes.js";
+import type { Findings } from "../evaluate/diagnose/diagnose.js";
 import type { Advice, Adviser } from "../evaluate/diagnose/groups.js";
 import { groupKey } from "../evaluate/groups.js";
 import type { Row } from "../evaluate/row.js";
@@ -42,14 +43,11 @@ export function createAdviser(): Adviser {
     suites.get(source) ?? suites.set(source, loadSuite(source)).get(source)!;
 
   return async (findings, { row, origin }) => {
-    const { sentence, changes } = concludeFrom(findings);
+    const { advice, untried } = suggestionFor(findings, row);
     const folder = origin && join(dirname(origin.path), "..");
     const arm = folder === undefined ? undefined : armOf(row, folder);
-    const untried =
-      row.condition.player === "human" ? [] : changes.filter((change) => !isInForce(change, row));
     const [best] = untried;
-    if (!best) return adviceOf([sentence]);
-    const advice = [sentence, `Try ${described(best)}.`];
+    if (!best) return adviceOf(advice);
     if (!arm) {
       const isServed = origin && settingNamed(best.setting).scope === "session";
       const how = isServed ? "Serve it again with that flag" : "Make that change where the agent runs";
@@ -70,6 +68,13 @@ export function createAdviser(): Adviser {
       advice.push("A baseline will play just the same under it.");
     return adviceOf([...advice, ...noteOnServer(arm)], commandFor(arm, folder!, typed, change));
   };
+}
+
+/** The start of any advice, which needs nothing of a run's folder, and the changes left to try, best first. */
+export function suggestionFor(findings: Findings, row: Row): { advice: string[]; untried: Change[] } {
+  const { sentence, changes } = concludeFrom(findings);
+  const untried = row.condition.player === "human" ? [] : changes.filter((change) => !isInForce(change, row));
+  return { advice: untried[0] ? [sentence, `Try ${described(untried[0])}.`] : [sentence], untried };
 }
 
 const flagOf = ({ setting, value }: Change): string => `${settingNamed(setting).flag} ${value}`;

@@ -19,7 +19,7 @@ import { codeBlock, codeSpan, markdownRow, markdownText } from "./markdown.js";
 import { percent, stepCount, thousands } from "./wording.js";
 
 /** A cause with a smaller share of the errors is left to the JSON. */
-const LEAST_SHOWN = 0.05;
+export const LEAST_SHOWN = 0.05;
 const LABEL_WIDTH = 10;
 
 /** What is said of a group, whatever the format. */

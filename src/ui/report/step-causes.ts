@@ -18,6 +18,10 @@ export function causeAt(letters: StepCauses, step: number): Cause | undefined {
   return CAUSE_NAMES.find((cause) => letterOf(cause) === letters[step - 1]);
 }
 
+export function hasCause(letters: StepCauses, cause: Cause): boolean {
+  return letters.includes(letterOf(cause));
+}
+
 export function stepsWith(letters: StepCauses, cause: Cause): number[] {
   return Array.from(letters.matchAll(new RegExp(letterOf(cause), "g")), ({ index }) => index + 1);
 }

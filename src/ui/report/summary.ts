@@ -12,7 +12,7 @@ import type { Evaluation, Row, ScoredEpisode } from "../../evaluate/row.js";
 import { byMap, countedRows, pooledFigures } from "../../evaluate/stats/figures.js";
 import { fitsOf } from "../../evaluate/stats/fits.js";
 import { intervalsOf } from "../../evaluate/stats/intervals.js";
-import { createAdviser } from "../../run/next-arm.js";
+import { suggestionFor } from "../../run/next-arm.js";
 import { contrastsOf } from "./contrasts.js";
 import type { Breakdown, FitPanel, RankedGroup, Reference, Summary } from "./data.js";
 
@@ -72,20 +72,15 @@ async function diagnoseAll(
   episodes: readonly ScoredEpisode[],
   groups: readonly Group[],
 ): Promise<Pick<Summary, "diagnoses"> & Pick<Summarized, "diagnosed">> {
-  const advise = createAdviser();
-  // With no origin the advice has no command, which would put the user's paths into a page meant for sharing.
-  const all = await diagnoseGroups(episodes, (findings, member) =>
-    advise(findings, { ...member, origin: undefined }),
-  );
+  // The command would put the user's paths into a page that is meant for sharing.
+  const all = await diagnoseGroups(episodes, async (findings, { row }) => ({
+    advice: suggestionFor(findings, row).advice.join(" "),
+    command: null,
+  }));
   const byKey = new Map(all.groups.map((group) => [groupKey(group), group]));
   const counted = all.episodes.values();
   return {
-    diagnoses: groups.map((group) => {
-      const { agent, suite, condition, file_names, faults, command, ...findings } = byKey.get(
-        groupKey(group),
-      )!;
-      return findings;
-    }),
+    diagnoses: groups.map((group) => byKey.get(groupKey(group))!),
     diagnosed: new Map(
       episodes.map(({ row, play }) => [
         row,

@@ -1,5 +1,6 @@
 // The parts that the chat view and the report are both made of. On the map a unit is a cell, and y is drawn as -y.
 import type { ComponentChildren, SVGAttributes, VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { groupBy } from "../../common/group-by.js";
 import { printable } from "../../common/text.js";
 import { type Area, holds } from "../../trace/camera.js";
@@ -25,9 +26,12 @@ import {
   VERDICT_COLOURS,
 } from "../../trace/verdicts.js";
 import type { Point } from "../../worlds/map.js";
+import { useSize } from "./size.js";
 
 /** Across more cells than this, lines and signs between them are too small to see. */
 const MOST_DETAILED = 64;
+/** On smaller cells than this, in pixels, the tasks, the agent and its arrows outgrow them, and stay readable. */
+const LEAST_SIGN_CELL = 22;
 
 // Each points up from the middle of a cell, and is turned into place.
 const STRAIGHT = "M-.07-.24V-.5H-.22L0-.84 .22-.5H.07V-.24Z";
@@ -53,6 +57,8 @@ interface MapProps extends SVGAttributes<SVGSVGElement> {
   area: Area;
   arrows: Arrow[];
   errors?: ErrorSpot[];
+  /** Its width and height, for a map that is never on screen. */
+  pixels?: Point;
   /** Drawn on the ground, under the agent and the tasks. Children are drawn over all. */
   underlay?: ComponentChildren;
 }
@@ -62,11 +68,15 @@ export function MapView({
   area,
   arrows,
   errors = [],
+  pixels,
   underlay,
   children,
   ...attributes
 }: MapProps): VNode {
   const { left, top, columns, rows } = area;
+  const svg = useRef<SVGSVGElement>(null);
+  const [width, height] = useSize(svg) ?? pixels ?? [Infinity, Infinity];
+  const growth = Math.max(1, LEAST_SIGN_CELL / Math.min(width / columns, height / rows));
   // A window seldom has just the shape of its element, so a little more is drawn.
   const drawn = { left: left - 1, top: top + 1, columns: columns + 2, rows: rows + 2 };
   const onTop = tasksOnMap(scene);
@@ -76,17 +86,20 @@ export function MapView({
   );
   return (
     // biome-ignore lint/a11y/noSvgWithoutTitle: each page labels it
-    <svg class="map" viewBox={`${left - 0.5} ${-top - 0.5} ${columns} ${rows}`} {...attributes}>
+    <svg ref={svg} class="map" viewBox={`${left - 0.5} ${-top - 0.5} ${columns} ${rows}`} {...attributes}>
       <Terrain scene={scene} area={drawn} />
       {underlay}
       {scene.unexplored && (
         <Unexplored poses={scene.unexplored.filter(({ position }) => holds(drawn, position))} />
       )}
-      <Agent {...scene} isOnTask={onTop.has(String(scene.position))} />
+      <Agent {...scene} isOnTask={onTop.has(String(scene.position))} growth={growth} />
       {cells.map((tasks) => {
         const task = onTop.get(String(tasks[0]!.at))!;
         return (
-          <g key={String(task.at)} transform={`translate(${task.at[0]} ${-task.at[1]}) scale(.6)`}>
+          <g
+            key={String(task.at)}
+            transform={`translate(${task.at[0]} ${-task.at[1]}) scale(${0.6 * growth})`}
+          >
             <title>{tasks.map((each) => printable(`${each.name}: ${describeTask(each)}`)).join("\n")}</title>
             <TaskSign {...task} />
           </g>
@@ -100,7 +113,7 @@ export function MapView({
         />
       ))}
       {arrows.map((arrow) => (
-        <ArrowSign key={`${arrow.action} ${arrow.kind}`} {...arrow} />
+        <ArrowSign key={`${arrow.action} ${arrow.kind}`} {...arrow} growth={growth} />
       ))}
       {children}
     </svg>
@@ -142,11 +155,18 @@ function Terrain({ scene, area: { left, top, columns, rows } }: { scene: Scene; 
 }
 
 /** On a task it grows, to show around it. */
-export function Agent({ position: [x, y], heading, isOnTask }: Pose & { isOnTask: boolean }): VNode {
+export function Agent({
+  position: [x, y],
+  heading,
+  isOnTask,
+  growth = 1,
+}: Pose & { isOnTask: boolean; growth?: number }): VNode {
   const pointer = isOnTask ? "M0-.42 .19-.19a.27 .27 0 1 1-.38 0z" : "M0-.42 .32 .3 0 .14-.32 .3Z";
   const outline = heading === undefined ? "M0-.27a.27 .27 0 1 0 .001 0z" : pointer;
   return (
-    <g transform={`translate(${x} ${-y}) rotate(${(heading ?? 0) * 90}) scale(${isOnTask ? 1.75 : 1})`}>
+    <g
+      transform={`translate(${x} ${-y}) rotate(${(heading ?? 0) * 90}) scale(${growth * (isOnTask ? 1.75 : 1)})`}
+    >
       <path class="agent" d={outline} />
     </g>
   );
@@ -204,7 +224,14 @@ export function Unexplored({ poses }: { poses: Required<Pose>[] }): VNode {
 const ARROW_CLASSES = { made: "taken", acceptable: "acceptable", wayOut: "way-out" };
 
 /** A cross for a wrong move, and an arrow for any other. That of a way out is hollow. */
-export function ArrowSign({ from: { position, heading }, action, bearing, kind, colour }: Arrow): VNode {
+export function ArrowSign({
+  from: { position, heading },
+  action,
+  bearing,
+  kind,
+  colour,
+  growth = 1,
+}: Arrow & { growth?: number }): VNode {
   const isStruck = kind === "made" && colour !== undefined;
   const isTurn = !isStruck && heading !== undefined && bearing !== heading;
   const mirror = isTurn && bearing !== (heading + 1) % 4 ? -1 : 1;
@@ -214,7 +241,7 @@ export function ArrowSign({ from: { position, heading }, action, bearing, kind, 
       {...{ [kind === "wayOut" ? "stroke" : "fill"]: colour && VERDICT_COLOURS[colour] }}
       data-move={action}
       d={isStruck ? STRUCK : isTurn ? TURN : STRAIGHT}
-      transform={`translate(${position[0]} ${-position[1]}) rotate(${(isTurn ? heading : bearing) * 90}) scale(${mirror} 1)`}
+      transform={`translate(${position[0]} ${-position[1]}) rotate(${(isTurn ? heading : bearing) * 90}) scale(${mirror * growth} ${growth})`}
     />
   );
 }

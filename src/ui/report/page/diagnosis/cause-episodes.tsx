@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { counted, printable } from "../../../../common/text.js";
 import { CAUSES, type Cause, FITTED_CAUTION } from "../../../../evaluate/diagnose/causes.js";
 import { meaningOf } from "../../../../evaluate/format/diagnosis-text.js";
-import { percent, thousands } from "../../../../evaluate/format/wording.js";
+import { percent } from "../../../../evaluate/format/wording.js";
 import { stepsWith } from "../../step-causes.js";
 import { EndingBadge, GroupName, Replicate } from "../labels.js";
 import { paged } from "../pager.js";
@@ -41,7 +41,7 @@ export function CauseEpisodes({ group, cause, page }: CauseProps): VNode {
       </h2>
       <GroupName group={group} href={linkTo("diagnosis", { group })} />
       <p class="muted">
-        It is the {isFitted && "likeliest "}cause at {thousands(total)} of {counted(errors, "error")}, in{" "}
+        It is the {isFitted && "likeliest "}cause at {total} of {counted(errors, "error")}, in{" "}
         {counted(found.length, "episode")}.{" "}
         {isFitted &&
           `Its share, ${percent(causes[cause] ?? null)}, adds up its chance at every error. ${FITTED_CAUTION}`}

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { counted } from "../../../../common/text.js";
 import { CAUSE_NAMES, CAUSES, type Cause } from "../../../../evaluate/diagnose/causes.js";
-import { factsOf, legendOf, meaningOf } from "../../../../evaluate/format/diagnosis-text.js";
+import { factsOf, LEAST_SHOWN, legendOf, meaningOf } from "../../../../evaluate/format/diagnosis-text.js";
 import { percent } from "../../../../evaluate/format/wording.js";
+import { hasCause } from "../../step-causes.js";
 import { percentTick } from "../charts/chart.js";
 import { drawForest } from "../charts/forest.js";
 import { SaveButton } from "../charts/save-svg.js";
@@ -13,9 +14,6 @@ import { indexSetting, linkTo, type Route } from "../route.js";
 import { type Report, useReport } from "../store.js";
 import { StraySettings } from "../stray-settings.js";
 import { CauseEpisodes } from "./cause-episodes.js";
-
-/** A fit gives every cause a sliver. */
-const LEAST_SHOWN = 0.005;
 
 export function DiagnosisView({ settings }: Pick<Route, "settings">): VNode {
   const report = useReport();
@@ -47,10 +45,13 @@ export function DiagnosisView({ settings }: Pick<Route, "settings">): VNode {
 }
 
 function GroupCard({ rank }: { rank: number }): VNode {
-  const { groups, diagnoses } = useReport();
+  const { groups, diagnoses, entries } = useReport();
   const diagnosis = diagnoses[rank]!;
   const shareOf = (cause: Cause): number => diagnosis.causes[cause] ?? 0;
-  const causes = CAUSE_NAMES.filter((cause) => shareOf(cause) >= LEAST_SHOWN);
+  const own = entries.filter(({ group }) => group === rank);
+  // A fit gives every cause some share, even one that is nowhere the likeliest.
+  const withSteps = CAUSE_NAMES.filter((cause) => own.some((entry) => hasCause(entry.causes, cause)));
+  const causes = CAUSE_NAMES.filter((cause) => withSteps.includes(cause) || shareOf(cause) >= LEAST_SHOWN);
   return (
     <article class="card diagnosis" aria-label={groups[rank]!.label}>
       <header class="heading wraps">
@@ -73,7 +74,11 @@ function GroupCard({ rank }: { rank: number }): VNode {
             <li key={cause} style={{ "--share": `${100 * shareOf(cause)}%` }}>
               <b>{percent(shareOf(cause))}</b>
               <span>
-                <a href={linkTo("diagnosis", { group: rank, cause })}>{CAUSES[cause].name}</a>{" "}
+                {withSteps.includes(cause) ? (
+                  <a href={linkTo("diagnosis", { group: rank, cause })}>{CAUSES[cause].name}</a>
+                ) : (
+                  CAUSES[cause].name
+                )}{" "}
                 <small>{meaningOf(cause)}</small>
               </span>
             </li>

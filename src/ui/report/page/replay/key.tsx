@@ -13,7 +13,7 @@ const arrow = (kind: Arrow["kind"], colour: Arrow["colour"]): VNode =>
     <ArrowSign from={{ position: [0, 0] }} action="right" bearing={1} colour={colour} kind={kind} />,
   );
 
-const SIGNS: Sign[] = [
+export const SIGNS: Sign[] = [
   ["visited or seen", cell("floor")],
   ["known, not yet visited", cell("frontier")],
   [
@@ -42,6 +42,8 @@ const SIGNS: Sign[] = [
   ),
 ];
 
+export const GRAPH_NOTE = "The goal has a ring. A task needs all its solid links, or any one dashed link.";
+
 export function Key(): VNode {
   return (
     <>
@@ -54,8 +56,8 @@ export function Key(): VNode {
         ))}
       </ul>
       <p class="note">
-        The goal has a ring. A task needs all its solid links, or any one dashed link. In the timeline, a step
-        is pale where it counts toward a rate, and solid where it is an error.
+        {GRAPH_NOTE} In the timeline, a step is pale where it counts toward a rate, and solid where it is an
+        error.
       </p>
       <p class="note keys">
         <kbd>Space</kbd> plays, <kbd>←</kbd> <kbd>→</kbd> step, <kbd>P</kbd> <kbd>N</kbd> go to the previous

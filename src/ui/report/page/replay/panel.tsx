@@ -1,27 +1,22 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted, printable } from "../../../../common/text.js";
-import { areaOf, Camera } from "../../../../trace/camera.js";
-import type { Scene } from "../../../../trace/scene.js";
 import type { Trace } from "../../../../trace/trace.js";
-import { arrowsOf, captionOf, type Step } from "../../../../trace/verdicts.js";
+import { captionOf } from "../../../../trace/verdicts.js";
 import type { Frame } from "../../../../worlds/game.js";
 import { describeOutcome } from "../../../playing.js";
-import { MapView, VerdictNote } from "../../../web/map.js";
+import { VerdictNote } from "../../../web/map.js";
 import type { EpisodeEntry } from "../../data.js";
 import { SaveButton } from "../charts/save-svg.js";
-import type { Sheet } from "../charts/sheet.js";
-import { EndingBadge, endingWords, GroupName } from "../labels.js";
+import { StepCause } from "../diagnosis/step-cause.js";
+import { EndingBadge, endingWords, GroupName, Replicate } from "../labels.js";
 import { useReport } from "../store.js";
 import type { Playback } from "./playback.js";
+import { stepSheet } from "./step-sheet.js";
 import { TaskGraph } from "./task-graph.js";
 import { Timeline } from "./timeline.js";
+import { TrueMap } from "./true-map.js";
 import { Words } from "./words.js";
-
-const TRAIL_STEPS = 24;
-const LARGEST_CELL = 52;
-/** The side of the window that follows the agent. On a map twice as wide, it does so from the start. */
-const CLOSE_UP = 21;
 
 interface PanelProps {
   entry: EpisodeEntry;
@@ -33,9 +28,9 @@ interface PanelProps {
 
 /** One episode at the playback's step, which is drawn as `replay` draws it: on what the agent knew when it chose. */
 export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
-  const { groups, words } = useReport();
+  const report = useReport();
+  const { groups, words } = report;
   const { label } = groups[entry.group]!;
-  const panel = useRef<HTMLElement>(null);
   const steps = Math.min(playback.step, trace.length);
   const isOver = playback.step > trace.length;
   const known = isOver ? steps : Math.max(0, steps - 1);
@@ -47,27 +42,18 @@ export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
     [verdict.detail, describeOutcome(trace.outcomeAt(steps))].filter(Boolean).join(" "),
   );
   const caption = { ...verdict, detail: `${detail} ${end}` };
-  const sheet = (): Sheet => ({
-    title: `${label} on ${printable(entry.map_id)}, step ${steps}`,
-    scope: [`${caption.headline}. ${caption.detail}`],
-    pictures: [...panel.current!.querySelectorAll(".map, .graph")].map((picture) => {
-      const svg = picture.cloneNode(true) as SVGSVGElement;
-      for (const side of ["width", "height"]) svg.setAttribute(side, "560");
-      return { svg };
-    }),
-    notes: [],
-  });
+  const moment = { trace, scene, steps: known, step: isOver ? undefined : step };
   return (
-    <article ref={panel} class="card panel" aria-label={label}>
+    <article class="card panel" aria-label={label}>
       <header class="heading">
         <div>
           <GroupName group={entry.group} />
           <p class="note" title={printable(entry.id)}>
             <EndingBadge entry={entry} /> {entry.steps} of {counted(entry.action_budget, "step")},{" "}
-            {counted(entry.union_errors, "error")}
+            {counted(entry.union_errors, "error")} <Replicate entry={entry} />
           </p>
         </div>
-        <SaveButton name={`this step of ${label}`} sheet={sheet} />
+        <SaveButton name={`this step of ${label}`} sheet={() => stepSheet(report, entry, moment, caption)} />
       </header>
       <Timeline
         trace={trace}
@@ -77,12 +63,13 @@ export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
       />
       <div aria-live={playback.isPlaying ? "off" : "polite"}>
         <VerdictNote {...caption} />
+        <StepCause entry={entry} step={steps} />
       </div>
       {words.size > 0 && (
         <Words remarks={words.get(entry)!} trace={trace} playback={playback} search={search} />
       )}
       <div class="stage">
-        <TrueMap trace={trace} scene={scene} steps={known} step={isOver ? undefined : step} />
+        <TrueMap {...moment} />
         <div class="beside">
           {picture && <FirstPerson picture={picture.frame} />}
           {picture && <p class="note picture-note">{picture.note}</p>}
@@ -90,54 +77,6 @@ export function Panel({ entry, trace, playback, search }: PanelProps): VNode {
         </div>
       </div>
     </article>
-  );
-}
-
-interface TrueMapProps {
-  trace: Trace;
-  scene: Scene;
-  /** How many steps lie behind the scene. */
-  steps: number;
-  /** The step that is made on it. */
-  step: Step | undefined;
-}
-
-/** The true map, with all that the agent had not seen dimmed. */
-function TrueMap({ trace, scene, steps, step }: TrueMapProps): VNode {
-  const whole = areaOf(scene);
-  const side = Math.max(whole.columns, whole.rows) - 2;
-  const [follows, setFollows] = useState(side > 2 * CLOSE_UP);
-  const [camera] = useState(() => new Camera());
-  const area = follows ? camera.crop(whole, scene.position, [CLOSE_UP, CLOSE_UP]) : whole;
-  const [startX, startY] = trace.poseAt(0).position;
-  const trail = Array.from(
-    { length: Math.min(steps, TRAIL_STEPS) + 1 },
-    (_, back) => trace.poseAt(steps - back).position,
-  );
-  return (
-    <div>
-      <MapView
-        role="img"
-        aria-label={`The map, with the agent at ${scene.position.join(", ")}`}
-        style={{ maxWidth: `${area.columns * LARGEST_CELL}px` }}
-        scene={scene}
-        area={area}
-        errors={trace.trailAt(steps).errors}
-        arrows={step ? arrowsOf(trace.world, step, scene) : []}
-        underlay={
-          <>
-            <circle class="start" cx={startX} cy={-startY} r="0.2" />
-            <polyline class="trail" points={trail.map(([x, y]) => `${x},${-y}`).join(" ")} />
-          </>
-        }
-      />
-      {side > CLOSE_UP && (
-        <label class="note follow">
-          <input type="checkbox" checked={follows} onChange={() => setFollows(!follows)} /> Follow the agent
-          closely
-        </label>
-      )}
-    </div>
   );
 }
 
