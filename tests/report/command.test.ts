@@ -35,6 +35,23 @@ test("no episodes, or a log as --out, is refused and nothing is written", async 
   expect((await forage(["report", logs, "--out", logsIn(logs)[0]])).stderr).toContain("would overwrite");
 });
 
+test("an --out of another format is refused, an odd name is warned of, and a reference is not overwritten", async () => {
+  const logs = runLogs(suiteFile(...corridors(1)), [{ actions: "RR" }]);
+  const cwd = scratchDir();
+  const write = async (out, ...flags) => {
+    const { code, stderr } = await forage(["report", logs, "--out", out, ...flags], { cwd });
+    return [code, stderr, existsSync(join(cwd, out))];
+  };
+  for (const out of ["fig.pdf", "fig.SVG"])
+    expect(await write(out)).toEqual([2, expect.stringMatching(/end it in \.html.*Save SVG/), false]);
+  expect(await write("page.tmp")).toEqual([0, expect.stringContaining("page.tmp is an HTML page"), true]);
+  expect(await write("page.HTM")).toEqual([0, "", true]);
+
+  writeFileSync(join(cwd, "board"), "model,success,exploration,exploitation\nA,1,0,0\n");
+  expect((await write("board", "--reference", "board"))[1]).toContain("would overwrite");
+  expect((await write("page.html", "--reference", "board"))[1]).toMatch(/^warning: bot is not comparable/);
+});
+
 test("in a sweep, each condition is set against the one that differs by a single default", async () => {
   const sweep = ["balance", "base"].flatMap((strategy) =>
     ["none", "probe"].map((memory) => ({ actions: "RR", flags: { strategy, memory } })),

@@ -172,6 +172,11 @@ describe.skipIf(!CHROMIUM)("the report in Chromium", () => {
     await checkSaved(save.last());
     await goTo(page, "#episodes");
     await check(".episodes");
+    await goTo(page, "#diagnosis");
+    await check(".diagnosis");
+    await checkSaved(save.first());
+    await page.locator(".causes a").first().click();
+    await check(".steps");
     await goTo(page, "#compare");
     await check(".pairs");
     await page.locator(".pairs a").first().click();

@@ -52,7 +52,54 @@ export async function saveSvg(page, button) {
   const parsed = await page.evaluate((text) => {
     const svg = new DOMParser().parseFromString(text, "image/svg+xml");
     const tags = [...new Set([...svg.querySelectorAll("*")].map(({ tagName }) => tagName))];
-    return { tags, text: svg.documentElement.textContent };
+    const texts = [...svg.querySelectorAll("text")].map(({ textContent }) => textContent);
+    return { tags, texts, text: svg.documentElement.textContent };
   }, source);
   return { source, ...parsed };
 }
+
+/** Sets a saved file as a viewer would, and lists the lines of text that are clipped or that overlap. */
+export function flawsOf(page, source) {
+  return page.evaluate((text) => {
+    const holder = document.body.appendChild(document.createElement("div"));
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    holder.attachShadow({ mode: "open" }).append(svg);
+    const lines = [...svg.querySelectorAll("text:not(:has(tspan)), tspan")].filter(
+      (line) => line.textContent,
+    );
+    // A line's box has room above and below its letters.
+    const boxes = lines.map((line) => {
+      const { left, right, top, bottom, height } = line.getBoundingClientRect();
+      return { left: left + 1, right: right - 1, top: top + height / 5, bottom: bottom - height / 5 };
+    });
+    const flaws = lines.flatMap((line, index) => {
+      const box = boxes[index];
+      const room = line.ownerSVGElement;
+      const { left, top } = svg.getBoundingClientRect();
+      const [x, y] = [left + room.x.baseVal.value, top + room.y.baseVal.value];
+      const isClipped =
+        box.left < x ||
+        box.top < y ||
+        box.right > x + room.width.baseVal.value ||
+        box.bottom > y + room.height.baseVal.value;
+      const met = boxes.findIndex(
+        (other, place) =>
+          place < index &&
+          other.left < box.right &&
+          box.left < other.right &&
+          other.top < box.bottom &&
+          box.top < other.bottom,
+      );
+      return [
+        ...(isClipped ? [`clipped: ${line.textContent}`] : []),
+        ...(met < 0 ? [] : [`overlap: ${line.textContent} | ${lines[met].textContent}`]),
+      ];
+    });
+    holder.remove();
+    return flaws;
+  }, source);
+}
+
+export const saveButton = (page, name) => page.getByRole("button", { name: `Save SVG: ${name}` }).first();
+
+export const DARK_PHONE = { viewport: { width: 360, height: 700 }, colorScheme: "dark" };

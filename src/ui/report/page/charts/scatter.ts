@@ -112,7 +112,11 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
     cutsOf(point, domain).map((side) => {
       const [x, y, back] = [across(domain[side]), at.y(point), (side ? -0.45 : 0.45) * type];
       const corners = [-1, 0, 1].map((edge) => [x + Math.abs(edge) * back, y + edge * 0.3 * type]);
-      return line(corners, { stroke: colourOf(point.group), strokeWidth: 1.5, className: "cut" });
+      return line(corners, {
+        stroke: colourOf(point.group),
+        strokeWidth: 1.5,
+        ariaLabel: () => "cut interval",
+      });
     }),
   );
 
@@ -179,7 +183,7 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
         ...AS_SIGNS,
         title: (point) => `${point.tag}. ${point.name}\n${describePoint(point, axis)}`,
       }),
-      text(labels, { x: "x", y: "y", text: "text", fontSize: type * 0.9, className: "point-labels" }),
+      text(labels, { x: "x", y: "y", text: "text", fontSize: type * 0.9, ariaDescription: "point labels" }),
     ],
   });
 }

@@ -123,7 +123,7 @@ function pictureBlock({ svg, caption }: Picture): Block {
   const words = caption === undefined ? undefined : textBlock(caption, width, TYPE.caption, "var(--ink)");
   return {
     width,
-    height: height + (words ? words.height + GAP : 0),
+    height: height + GAP + (words?.height ?? 0),
     at(x, y, rowHeight) {
       // Under captions of any length, the axes of a row still line up.
       svg.setAttribute("y", String(Math.round(words ? y + rowHeight - height - GAP : y)));

@@ -39,7 +39,7 @@ export function stepSheet({ groups }: Report, entry: EpisodeEntry, moment: Momen
       `${caption.headline}. ${caption.detail}`,
     ],
     pictures: [
-      sized(<MapPicture {...moment} area={area} size={size} />, size),
+      sized(<MapPicture {...moment} area={area} size={size} />, [room, size[1]]),
       sized(<GraphPicture scene={scene} layout={layout} />, [
         room,
         layout.height * Math.min(1.25, room / layout.width),

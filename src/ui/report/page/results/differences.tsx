@@ -70,9 +70,9 @@ function columnsOf({ columns, unit }: Kind, contrasts: readonly Contrast[]): Fig
   });
 }
 
-function rowOf({ columns, wordsOf }: Kind, { a, b, change, comparison }: Contrast, label: string): FigureRow {
-  const words = wordsOf(comparison);
-  const figures = columns.map(({ key }) => ({
+function rowOf(kind: Kind, { a, b, change, comparison }: Contrast, label: string): FigureRow {
+  const words = kind.wordsOf(comparison);
+  const figures = kind.columns.map(({ key }) => ({
     maps: comparison.maps,
     standing: comparison.standing[key as keyof typeof comparison.standing],
     ...comparison[key],
@@ -86,7 +86,8 @@ function rowOf({ columns, wordsOf }: Kind, { a, b, change, comparison }: Contras
       <>
         <GroupName group={b} />
         <p class="note">
-          <a href={linkTo("compare", { a, b })}>{change}</a>, on {counted(comparison.maps, "map")}
+          {kind === RATES ? <a href={linkTo("compare", { a, b })}>{change}</a> : change}, on{" "}
+          {counted(comparison.maps, "map")}
         </p>
       </>
     ),
