@@ -47,13 +47,15 @@ export function measure(): Promise<Measurement[]> {
     (await timeProcess(process.execPath, [CLI_PATH, ...args])).seconds;
   return inScratch(async (dir) => {
     const page = join(dir, "report.html");
-    const writing = await forage("report", ...writeInput(dir, 40), "--out", page);
+    const input = writeInput(dir, 40);
+    const writing = await forage("report", ...input, "--out", page);
+    const diagnosing = await forage("diagnose", ...input);
     const lines: Measurement[] = [
       {
         what: "a report of 10,000 episodes, one of them 10,000 steps long",
         value: `${(statSync(page).size / 1e6).toFixed(2)} MB`,
         target: "at most 15 MB",
-        detail: `written in ${seconds(writing)}`,
+        detail: `written in ${seconds(writing)}, which is ${(writing / diagnosing).toFixed(1)} times as long as diagnose`,
       },
     ];
     for (const [what, time] of await timeOpening(pathToFileURL(page).href)) {
@@ -71,6 +73,7 @@ export function measure(): Promise<Measurement[]> {
 async function timeOpening(url: string): Promise<[string, number | undefined][]> {
   const views = [
     ["opening that report, until its charts are drawn", "", ".plot svg"],
+    ["opening its diagnosis", "#diagnosis", ".causes a"],
     ["opening its episodes, sorted by errors", "#episodes", ".episodes a"],
     [
       "opening a link to the last step of its long episode",

@@ -145,6 +145,9 @@ describe.skipIf(!CHROMIUM)("saved charts in Chromium", () => {
     ])
       expect(text).toContain(words);
     expect(await flawsOf(page, source)).toEqual([]);
+    // The check can fail.
+    const crowded = (await flawsOf(page, source.replaceAll('font-size="15px"', 'font-size="45px"'))).join();
+    expect(crowded).toMatch(/clipped.*overlap|overlap.*clipped/);
     await goTo(page, "#compare");
     await page.getByText(`B: ${bounds}`).waitFor();
   });
@@ -154,6 +157,7 @@ describe.skipIf(!CHROMIUM)("saved charts in Chromium", () => {
     const records = [logged("m-1", "1.0", ["prompt_truncated"]), logged("m-2", "2.0", [])].map(
       (facts, index) =>
         JSON.stringify({
+          format: "forage-trajectory/1",
           id: `e${index}`,
           map_id: `map-${index + 1}`,
           agent: "bot",
