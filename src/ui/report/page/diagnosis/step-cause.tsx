@@ -5,9 +5,8 @@ import type { EpisodeEntry } from "../../data.js";
 import { causeAt } from "../../step-causes.js";
 import { linkTo } from "../route.js";
 
-/** The cause of a step that was an error. It keeps its room at other steps, so that the map does not jump. */
-export function StepCause({ entry, step }: { entry: EpisodeEntry; step: number }): VNode | null {
-  if (entry.causes === "") return null;
+/** The cause of a step that was an error. It keeps its room at other steps, so that maps stay put and in line. */
+export function StepCause({ entry, step }: { entry: EpisodeEntry; step: number }): VNode {
   const cause = causeAt(entry.causes, step);
   return (
     <p class="note step-cause">
