@@ -82,7 +82,7 @@ export function drawForest(rows: readonly ForestRow[], columns: readonly ForestC
     const data = placed.flatMap(({ estimates, group, y }) =>
       estimates[column] ? [{ ...estimates[column], group, y }] : [],
     );
-    const ticks = panelWidth < 120 ? domain : Math.floor(panelWidth / 70);
+    const ticks = ticksOf(domain, panelWidth);
     // A value near an end is written inwards from its sign.
     const anchorOf = ({ value }: Estimate): string => {
       const pixels = ((value - domain[0]) / (domain[1] - domain[0])) * panelWidth;
@@ -141,4 +141,12 @@ export function drawForest(rows: readonly ForestRow[], columns: readonly ForestC
     return { svg };
   });
   return [{ svg: names }, ...panels];
+}
+
+/** Around zero, a round value each way. Otherwise the ends, and the middle if there is room. */
+function ticksOf([least, most]: Interval, width: number): number[] {
+  if (least >= 0) return width < 150 ? [least, most] : [least, (least + most) / 2, most];
+  const power = 10 ** Math.floor(Math.log10(most));
+  const round = power * [5, 2, 1].find((step) => step * power <= most)!;
+  return [-round, 0, round];
 }

@@ -106,11 +106,11 @@ export function levelsSheet(chart: Levels): Pick<Sheet, "pictures" | "key" | "no
   };
   const counts = levels.map((level) => {
     const episodes = points.filter((point) => point.level === level).map((point) => point.episodes);
-    return `${level}: ${[...new Set([Math.min(...episodes), Math.max(...episodes)])].join("–")}`;
+    return [...new Set([Math.min(...episodes), Math.max(...episodes)])].join("–");
   });
   const notes = [
     "Bars are 95% intervals. A level at which a group has nothing to count has no point.",
-    `Episodes of a group at each level: ${counts.join("; ")}.`,
+    `Episodes of a group at each level, from the left: ${counts.join(", ")}.`,
   ];
   if (groups.length <= MOST_LINES) {
     return {

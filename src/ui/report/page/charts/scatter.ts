@@ -14,7 +14,7 @@ const SHARES = [0, 0.2, 0.4, 0.6, 0.8, 1];
 /** So few points, with names of at most this share of the width, are named where they stand. */
 const NAMED = { points: 8, width: 0.25 };
 /** Points that coincide share a label. */
-const TAGS_IN_A_LABEL = 3;
+const TAGS_IN_A_LABEL = 7;
 
 export interface Point {
   group: Series;
@@ -55,8 +55,7 @@ export function scatterNotes({ points, axis }: Scatter): string[] {
   return [
     "Bars are 95% intervals.",
     points.some((point) => cutsOf(point, domain).length > 0) && "An arrowhead marks one that the axis cuts.",
-    apart.length > 0 &&
-      `The scale has no place for ${apart.join(" or ")}, so such points stand apart at the left.`,
+    apart.length > 0 && `Points at ${apart.join(" or ")} stand off the log scale, at the left.`,
     points.some(({ intervals }) => intervals?.x && intervals.x[1] <= domain[0]) &&
       "An interval that ends before the scale begins is not drawn.",
   ].filter((note) => note !== false);
@@ -87,7 +86,7 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
   const ticks = new Map([
     ...strips.map((strip) => [across(strip), strip === null ? axis.missing : axis.tick(0)] as const),
     ...logTicks(domain, (width - start) / (5.5 * type))
-      .filter((tick) => start === 0 || across(tick) > start + type)
+      .filter((tick) => start === 0 || across(tick) > start + 1.5 * type)
       .map((tick) => [across(tick), axis.tick(tick)] as const),
   ]);
   const isNamed =

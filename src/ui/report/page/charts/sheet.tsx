@@ -5,7 +5,6 @@ const WIDTH = 1200;
 const MARGIN = 32;
 const GAP = 16;
 const SIGN_WIDTH = 26;
-const KEY_COLUMNS = [1, 2, 3, 4];
 const TYPE = { title: 22, text: 15, caption: 13 };
 const LEADING = 1.4;
 
@@ -133,12 +132,11 @@ function pictureBlock({ svg, caption }: Picture): Block {
   };
 }
 
-/** In as many columns as make it clearly shorter. */
+/** In two columns, if that is clearly shorter than one. */
 function keyBlocks(key: readonly KeyEntry[]): Block[] {
   const heightOf = (blocks: Block[]): number => rowsOf(blocks).reduce((sum, row) => sum + tallestOf(row), 0);
-  return KEY_COLUMNS.map((columns) => keyInColumns(key, columns)).reduce((best, other) =>
-    heightOf(other) < 0.8 * heightOf(best) ? other : best,
-  );
+  const [one, two] = [keyInColumns(key, 1), keyInColumns(key, 2)];
+  return heightOf(two) < 0.8 * heightOf(one) ? two : one;
 }
 
 /** Each column is read from the top. */

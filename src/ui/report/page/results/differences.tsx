@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { counted } from "../../../../common/text.js";
+import { counted, listed } from "../../../../common/text.js";
 import { STEP_FIGURE_NAMES, STEP_FIGURES } from "../../../../evaluate/diagnose/causes.js";
 import { rowsOf, stepRowsOf } from "../../../../evaluate/format/compare-text.js";
 import { FIGURE_NAMES } from "../../../../evaluate/format/wording.js";
@@ -80,7 +80,7 @@ function rowOf(kind: Kind, { a, b, change, comparison }: Contrast, label: string
   const maps = figures.map((figure) => figure.maps);
   return {
     label: `${b + 1}. ${label}`,
-    count: `${change}, on ${new Set(maps).size > 1 ? `${maps.join(", ")} maps in turn` : counted(maps[0]!, "map")}`,
+    count: `${change}, on ${new Set(maps).size > 1 ? `${listed(maps.map(String), "and")} maps` : counted(maps[0]!, "map")}`,
     group: b,
     head: (
       <>

@@ -23,6 +23,8 @@ interface TableProps {
   caption: string;
   /** What must be read before the figures, likewise. */
   warnings?: string[];
+  /** What a saved picture says in place of the children. */
+  footnotes?: string[];
   columns: FigureColumn[];
   rows: FigureRow[];
   /** The groups that the figures were made from. */
@@ -32,7 +34,7 @@ interface TableProps {
 
 /** Some figures of some groups, each with its interval drawn to a scale that its column shares. */
 export function FigureTable(table: TableProps): VNode {
-  const { title, subject, caption, warnings = [], columns, rows, groups, children } = table;
+  const { title, subject, caption, warnings = [], footnotes = [], columns, rows, groups, children } = table;
   const report = useReport();
   return (
     <section>
@@ -44,7 +46,7 @@ export function FigureTable(table: TableProps): VNode {
             title,
             scope: [...scopeOf(report, groups), ...warnings],
             pictures: drawForest(rows, columns),
-            notes: [caption, ...footnotesOn(report, groups)],
+            notes: [caption, ...footnotes, ...footnotesOn(report, groups)],
           })}
         />
       </div>

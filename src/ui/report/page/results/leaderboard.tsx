@@ -14,6 +14,7 @@ import { describeReference, publishedCount, publishedTag } from "./published.js"
 const COLUMNS = FIGURES.map(
   (key): FigureColumn => ({ key, name: FIGURE_NAMES[key], domain: [0, 1], tick: percentTick }),
 );
+const EXPLAINED = Object.keys(MEANINGS) as (keyof typeof MEANINGS)[];
 const CAPTION = "Ranked by success, since quitting early can lower an error rate. Bars are 95% intervals.";
 
 export function Leaderboard(): VNode {
@@ -26,12 +27,13 @@ export function Leaderboard(): VNode {
       subject="Agent"
       caption={reference ? `${CAPTION} ${describeReference(reference)}` : CAPTION}
       warnings={reference?.warnings}
+      footnotes={EXPLAINED.map((figure) => `${FIGURE_NAMES[figure]} is ${MEANINGS[figure]}`)}
       columns={COLUMNS}
       rows={rows.sort((a, b) => successOf(b) - successOf(a))}
       groups={[...groups.keys()]}
     >
       <dl class="meanings">
-        {(Object.keys(MEANINGS) as (keyof typeof MEANINGS)[]).map((figure) => (
+        {EXPLAINED.map((figure) => (
           <div key={figure} class={figure}>
             <dt>{FIGURE_NAMES[figure]}</dt> <dd>is {MEANINGS[figure]}</dd>
           </div>

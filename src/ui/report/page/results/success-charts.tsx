@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { counted, listed } from "../../../../common/text.js";
 import {
-  describeCosts,
+  describeCostSource,
   describeFit,
   dollars,
   FIGURE_NAMES,
@@ -87,57 +88,62 @@ function FitChart({ panel, kind }: { panel: FitPanel; kind: ErrorKind }): VNode 
 
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
-/** What a group may have spent, each with a chart if any group says. */
-const COSTS: {
-  title: string;
-  axis: Axis;
-  of(group: RankedGroup): number | null;
-  describe?(group: RankedGroup): string[];
-}[] = [
-  {
-    title: "Success against cost",
-    axis: { label: "Dollars for each episode", missing: "unknown", tick: dollars, format: dollars },
-    of: (group) => group.cost_per_episode,
-    describe: describeCosts,
-  },
-  {
-    title: "Success against tokens",
-    axis: {
-      label: "Tokens in and out, for each episode",
-      missing: "unknown",
-      tick: compact,
-      format: compact,
-    },
-    of: (group) => group.tokens_per_episode ?? null,
-  },
-];
+const DOLLARS: Axis = {
+  label: "Dollars for each episode",
+  missing: "unknown",
+  tick: dollars,
+  format: dollars,
+};
+const TOKENS: Axis = {
+  label: "Tokens in and out, for each episode",
+  missing: "unknown",
+  tick: compact,
+  format: compact,
+};
+
+/** Where the costs come from, and how many episodes are missing from them. */
+function costNotes(priced: readonly RankedGroup[]): string[] {
+  const sources = new Set(priced.map((group) => describeCostSource(group.cost_source)));
+  const unknown = priced.reduce((sum, group) => sum + group.cost_unknown, 0);
+  const lacking = unknown > 0 ? ` They leave out ${counted(unknown, "episode")} of unknown cost.` : "";
+  return [`Costs are ${listed([...sources], "or")}.${lacking}`];
+}
 
 export function Costs(): VNode | null {
   const { groups } = useReport();
-  const known = COSTS.filter(({ of }) => groups.some((group) => of(group) !== null));
-  if (known.length === 0) return null;
+  const priced = groups.filter((group) => group.cost_per_episode !== null);
+  const hasTokens = groups.some((group) => group.tokens_per_episode !== null);
+  if (priced.length === 0 && !hasTokens) return null;
   const ranks = [...groups.keys()];
   return (
     <section>
       <h2>Cost</h2>
       <div class="charts">
-        {known.map(({ title, axis, of, describe }) => (
+        {priced.length > 0 && (
           <SuccessChart
-            key={title}
-            title={title}
-            axis={axis}
+            title="Success against cost"
+            axis={DOLLARS}
             ranks={ranks}
-            place={(group) => [of(group)]}
-            describe={describe}
+            place={(group) => [group.cost_per_episode]}
+            describe={({ cost_per_success: won }) => (won === null ? [] : [`${dollars(won)} a success`])}
+            notes={costNotes(priced)}
           />
-        ))}
+        )}
+        {hasTokens && (
+          <SuccessChart
+            title="Success against tokens"
+            axis={TOKENS}
+            ranks={ranks}
+            place={(group) => [group.tokens_per_episode]}
+          />
+        )}
       </div>
       <Legend ranks={ranks} />
     </section>
   );
 }
 
-type CountedPoint = Point & { count: string; more?: string };
+type CountedPoint = Point & { count: string };
 
 interface SuccessChartProps extends Partial<Pick<Scatter, "fit">> {
   title: string;
@@ -162,8 +168,8 @@ function SuccessChart(chart: SuccessChartProps): VNode {
     const { label: name, success, intervals } = group;
     if (success === null) return [];
     const [x, interval] = place(group);
-    const more = describe?.(group).join(" ");
-    const point = { group: rank, tag: String(rank + 1), name, count: playedBy(group), more, success, x };
+    const count = [playedBy(group), ...(describe?.(group) ?? [])].join("; ");
+    const point = { group: rank, tag: String(rank + 1), name, count, success, x };
     return [{ ...point, intervals: { success: intervals.success, x: interval } }];
   });
   const points = [...own, ...published];
@@ -181,7 +187,7 @@ function SuccessChart(chart: SuccessChartProps): VNode {
         scope: [...scopeOf(report, ranks), ...(reference?.warnings ?? [])],
         pictures: [{ svg: drawScatter(scatter, SHEET_FRAME) }],
         key: points.map((point) => ({
-          text: `${point.tag}. ${point.name}: ${describePoint(point, axis)} (${point.count})${point.more ? `. ${point.more}` : ""}`,
+          text: `${point.tag}. ${point.name}: ${describePoint(point, axis)} (${point.count})`,
           sign: <Sign group={point.group} />,
         })),
         notes: [
