@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CLI_PATH } from "../src/common/package.js";
+
 import { readSuite } from "../src/index.js";
-import { inScratch, type Measurement, mediansOf, timeProcess } from "./support.js";
+import { inScratch, type Measurement, mediansOf, ratioOf, timeForage } from "./support.js";
 import { randomWalk } from "./walks.js";
 import { writeLogs } from "./write-logs.js";
 
@@ -33,20 +33,20 @@ export function measure(): Promise<Measurement[]> {
 
 async function timesOn(source: string, inputOf: (episodes: number) => string[]): Promise<Measurement[]> {
   const [all, tenth] = [inputOf(EPISODES), inputOf(EPISODES / 10)];
-  const timed = (command: string, input: string[]) => async (): Promise<number> =>
-    (await timeProcess(process.execPath, [CLI_PATH, command, ...input, "--format", "json"])).seconds;
+  const timed = (command: string, input: string[]) => timeForage(command, ...input, "--format", "json");
   const [ours, scoring, fewer] = (await mediansOf(
     3,
     timed("diagnose", all),
     timed("evaluate", all),
     timed("diagnose", tenth),
   )) as [number, number, number];
-  const against = (baseline: string, seconds: number, target: string): Measurement => ({
-    what: `time of \`diagnose\` on ${EPISODES.toLocaleString("en")} episodes of \`standard\`, from ${source}`,
-    baseline,
-    ratio: ours / seconds,
-    target,
-    detail: `${ours.toFixed(1)} s against ${seconds.toFixed(1)}`,
-  });
+  const against = (baseline: string, seconds: number, target: string): Measurement =>
+    ratioOf(
+      `time of \`diagnose\` on ${EPISODES.toLocaleString("en")} episodes of \`standard\`, from ${source}`,
+      ours,
+      baseline,
+      seconds,
+      target,
+    );
   return [against("`evaluate`", scoring, "at most 10"), against("a tenth as many", fewer, "at most 11")];
 }

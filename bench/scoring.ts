@@ -56,7 +56,7 @@ export function measure(): Promise<Measurement[]> {
         what: `\`evaluate --maps\`, steps a second, whole process, ${steps.toLocaleString("en")} steps`,
         baseline: REFERENCE ? "a plain Python scorer" : "the tests' plain scorer",
         ratio: steps / seconds! / slowRate,
-        target: REFERENCE && "at least 500",
+        target: REFERENCE && copies > 1 ? "at least 1,000" : undefined,
         detail: `${(steps / seconds! / 1e6).toFixed(2)} million against ${Math.round(slowRate).toLocaleString("en")}`,
       });
     }

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { median } from "simple-statistics";
+import { CLI_PATH } from "../src/common/package.js";
 
 /** One line of the results: a ratio to a baseline from the same run, or a plain figure. */
 export type Measurement = { what: string; target?: string; detail?: string } & (
@@ -55,4 +56,26 @@ export const PEAK_MEMORY: string[] = ["--require", benchPath("peak-memory.cjs")]
 
 export function peakMegabytes(stderr: string): number {
   return Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024;
+}
+
+/** A measure of the seconds that a command of forage takes. */
+export function timeForage(...args: string[]): () => Promise<number> {
+  return async () => (await timeProcess(process.execPath, [CLI_PATH, ...args])).seconds;
+}
+
+export function ratioOf(
+  what: string,
+  ours: number,
+  baseline: string,
+  theirs: number,
+  target?: string,
+  unit = "s",
+): Measurement {
+  return {
+    what,
+    baseline,
+    ratio: ours / theirs,
+    target,
+    detail: `${ours.toPrecision(3)} ${unit} against ${theirs.toPrecision(3)}`,
+  };
 }

@@ -3,15 +3,23 @@ import { QUICK_STARTS } from "../src/cli/commands.js";
 import { packagePath } from "../src/common/package.js";
 import { trimLibraries } from "./trim-libraries.js";
 
-/** Builds dist/COMMAND.cjs for each. As CommonJS, because Node loads its own modules more lazily that way. */
+/** The code of each file of dist/ that must start quickly. */
+const ENTRIES = {
+  ...Object.fromEntries(
+    QUICK_STARTS.map((command) => [
+      command,
+      `import { main } from "./cli/main.js"; main({ ${command}: () => import("./cli/${command}.js") });`,
+    ]),
+  ),
+  "evaluate-thread": 'import "./evaluate/parallel/thread.js";',
+};
+
+/** Builds each as one file of CommonJS, because Node loads its own modules more lazily that way. */
 export async function buildQuickStarts(): Promise<void> {
-  for (const command of QUICK_STARTS) {
+  for (const [name, contents] of Object.entries(ENTRIES)) {
     await build({
-      stdin: {
-        contents: `import { main } from "./main.js"; main({ ${command}: () => import("./${command}.js") });`,
-        resolveDir: packagePath("src", "cli"),
-      },
-      outfile: packagePath("dist", `${command}.cjs`),
+      stdin: { contents, resolveDir: packagePath("src") },
+      outfile: packagePath("dist", `${name}.cjs`),
       bundle: true,
       format: "cjs",
       platform: "node",

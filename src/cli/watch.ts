@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { formatResults, type OutputOptions } from "../evaluate/format/output.js";
+import { rememberingGroups } from "../evaluate/groups.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { watchLogs } from "../evaluate/watch.js";
 import { addWords, type Sources, type WordFlags } from "./inputs.js";
@@ -18,7 +19,12 @@ export async function watch(
   const redraws = output.format === "table" && process.stdout.isTTY;
   const printed = new Map<string, string>();
   const told = new Set<string>();
-  const hasChanged = ({ row, origin }: ScoredEpisode): boolean => {
+  const unchanged = new WeakSet<ScoredEpisode>();
+  const groupsOf = rememberingGroups();
+  const hasChanged = (episode: ScoredEpisode): boolean => {
+    if (unchanged.has(episode)) return false;
+    unchanged.add(episode);
+    const { row, origin } = episode;
     const [key, text] = [`${origin?.path} ${row.id}`, JSON.stringify(row)];
     return printed.get(key) !== text && Boolean(printed.set(key, text));
   };
@@ -37,7 +43,7 @@ export async function watch(
     if (episodes.length > 0 && (redraws || changed.length > 0)) {
       const isWhole = output.format === "table" || output.format === "json";
       const shown = await addWords(isWhole ? episodes : changed, flags, () => {});
-      await print(await formatResults(shown, { ...output, continued, isLive: true }));
+      await print(await formatResults(shown, { ...output, continued, isLive: true, groupsOf }));
     }
     for (const error of errors) if (redraws || !told.has(error)) complain(error);
     for (const notice of [...absent, ...misses]) if (redraws || !told.has(notice)) warn(notice);

@@ -1,6 +1,7 @@
 import { basename, dirname } from "node:path";
 import { InputError } from "../common/errors.js";
 import type { JsonObject } from "../common/json.js";
+import { bytesIn } from "../common/paths.js";
 import { byText } from "../common/text.js";
 import { NotALogError } from "../log/check-record.js";
 import { costOf } from "../log/cost.js";
@@ -12,18 +13,43 @@ import { readLog } from "../log/reader.js";
 import type { HeaderRecord } from "../log/records.js";
 import { FRESH } from "../suite/read-suite.js";
 import { findLogs, type LogFile } from "./find-logs.js";
+import { unpackEvaluation } from "./parallel/packed-evaluations.js";
+import { SharedWork } from "./parallel/shared-work.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 import { warnOfCopies } from "./warnings.js";
 
+/** A thread takes about as long to start and warm up as this many logs, or bytes of them, do to score. */
+const LOGS_WORTH_A_THREAD = 800;
+const BYTES_WORTH_A_THREAD = 16e6;
+const LOGS_A_PIECE = 24;
+
 /** Scores log files and folders of them. A bad file is reported, and does not stop the others. */
-export function evaluateLogs(
-  paths: readonly string[],
-  score: (file: LogFile) => Evaluation = evaluateLog,
-): Evaluation {
+export function evaluateLogs(paths: readonly string[]): Evaluation {
   const { files, errors } = findLogs(paths);
-  const parts = files.map((file) => score(file));
-  const episodes = parts.flatMap((part) => part.episodes);
-  flagMapsSeenBefore(episodes);
+  return joined(evaluateEach(files), errors);
+}
+
+/** Uses all cores if there is enough to do. */
+export function evaluateEach(files: readonly LogFile[]): Evaluation[] {
+  const isMany = files.length >= LOGS_WORTH_A_THREAD;
+  // Two threads may read the same file, and a pipe can be read only once.
+  const isShared =
+    files.length > 1 &&
+    !files.some(({ isPipe }) => isPipe) &&
+    (isMany || bytesIn(files.map(({ path }) => path)) >= BYTES_WORTH_A_THREAD);
+  const work = new SharedWork({
+    task: isShared ? { reads: "logs" } : undefined,
+    pieceSize: isMany ? LOGS_A_PIECE : 1,
+    here: evaluateLog,
+    received: unpackEvaluation,
+  });
+  for (const file of files) work.add(file);
+  return work.results();
+}
+
+/** The evaluations of several logs as one. */
+export function joined(parts: readonly Evaluation[], errors: readonly string[] = []): Evaluation {
+  const episodes = withMapsSeenBefore(parts.flatMap((part) => part.episodes));
   return {
     episodes,
     errors: [...errors, ...parts.flatMap((part) => part.errors)],
@@ -119,12 +145,16 @@ function scoreEpisode(
 
 // Anyone who can open sessions can scout a map in one and play it in the next. A runner's agents cannot.
 // A trainer repeats maps on purpose, but what was trained on has been seen when it comes up in a test.
-function flagMapsSeenBefore(episodes: readonly ScoredEpisode[]): void {
+function withMapsSeenBefore(episodes: readonly ScoredEpisode[]): ScoredEpisode[] {
+  const seenBefore = new Set<Row>();
   const firstMet = new Map<string, string>();
   const free = episodes.filter(({ planned }) => !planned || !("all" in planned));
   for (const { row, origin } of free.sort((a, b) => byText(a.origin!.time, b.origin!.time))) {
     const key = `${row.map_hash}${row.agent}`;
     if (!firstMet.has(key)) firstMet.set(key, origin!.session);
-    if (firstMet.get(key) !== origin!.session && !row.condition.trainer) row.seen_before = true;
+    if (firstMet.get(key) !== origin!.session && !row.condition.trainer) seenBefore.add(row);
   }
+  return episodes.map((episode) =>
+    seenBefore.has(episode.row) ? { ...episode, row: { ...episode.row, seen_before: true } } : episode,
+  );
 }

@@ -2,25 +2,31 @@ import * as v from "valibot";
 import { atLine, InputError } from "../common/errors.js";
 import { choose } from "../common/flag-values.js";
 import { isObject, type JsonObject } from "../common/json.js";
+import { bytesIn } from "../common/paths.js";
 import { readRecords } from "../common/records.js";
 import { checkShape } from "../common/shape.js";
 import { didYouMean, listed, nearest, printable, quote } from "../common/text.js";
-import { playActions } from "../metric/playthrough.js";
+import type { Score } from "../metric/score.js";
 import { parseActions } from "../suite/actions.js";
 import { budgetField, idField, nameField, wholeNumberField } from "../suite/fields.js";
 import { mapHash } from "../suite/identity.js";
 import type { Suite } from "../suite/read-suite.js";
-import { Board } from "../worlds/board.js";
 import type { WorldName } from "../worlds/game.js";
 import { budgetFor } from "../worlds/game.js";
-import type { ForageMap } from "../worlds/map.js";
 import { WORLD_NAMES, WORLDS } from "../worlds/registry.js";
-import type { Evaluation, ScoredEpisode } from "./row.js";
-import { withLoggedFacts } from "./row.js";
+import { SharedWork } from "./parallel/shared-work.js";
+import { playerOn, type Walk } from "./parallel/walks.js";
+import type { Evaluation, Row, ScoredEpisode } from "./row.js";
+import { loggedFactsIn } from "./row.js";
 import { warnOfCopies, warnOfNoValidAction } from "./warnings.js";
 
 export const TRAJECTORY_FORMAT = "forage-trajectory/1";
 const MAX_ERRORS_A_FILE = 20;
+/** A thread takes about as long to start and warm up as this much does to score. */
+const BYTES_WORTH_A_THREAD = 1.5e6;
+/** Each thread is sent the whole suite. */
+const MOST_MAPS_SHARED = 20_000;
+const WALKS_A_PIECE = 100;
 
 const trajectorySchema = v.object({
   format: v.nullish(
@@ -50,18 +56,29 @@ export function evaluateTrajectories(
   suite: Suite,
   options: TrajectoryOptions,
 ): Evaluation {
-  const score = scorerFor(suite, options);
-  const evaluation: Evaluation = { episodes: [], errors: [], warnings: [] };
+  const check = checkerFor(suite, options);
+  const play = playerOn(suite.maps);
+  const isShared = suite.maps.length <= MOST_MAPS_SHARED && bytesIn(paths) >= BYTES_WORTH_A_THREAD;
+  const work = new SharedWork({
+    task: isShared ? { reads: "trajectories", maps: suite.maps } : undefined,
+    pieceSize: WALKS_A_PIECE,
+    here: (walk: Walk) => play(walk).score(),
+    received: (score: Score) => score,
+  });
+  const checked: (Checked & { file: string })[] = [];
+  const errors: string[] = [];
   for (const path of paths) {
     let [records, failures] = [0, 0];
     try {
       for (const { value, line } of readRecords(path)) {
         records += 1;
         try {
-          evaluation.episodes.push({ ...score(value), file: path });
+          const { walk, rowOf } = check(value);
+          checked.push({ walk, rowOf, file: path });
+          work.add(walk);
         } catch (error) {
           if (!(error instanceof InputError)) throw error;
-          evaluation.errors.push((atLine(error, path, line) as InputError).message);
+          errors.push((atLine(error, path, line) as InputError).message);
           if (++failures === MAX_ERRORS_A_FILE)
             throw new InputError(`${path}: too many bad records; the rest was not read.`);
         }
@@ -69,53 +86,64 @@ export function evaluateTrajectories(
       if (records === 0) throw new InputError(`${path} holds no trajectories. Write one a line.`);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      evaluation.errors.push(error.message);
+      errors.push(error.message);
     }
   }
-  evaluation.warnings.push(...warnOfCopies(evaluation.episodes), ...warnOfNoValidAction(evaluation.episodes));
-  return evaluation;
+  const planned = { each: suite.maps.length };
+  const episodes = work.results().map((score, index): ScoredEpisode => {
+    const { walk, rowOf, file } = checked[index]!;
+    return { row: rowOf(score), map: suite.maps[walk.map]!, play: () => play(walk), planned, file };
+  });
+  return { episodes, errors, warnings: [...warnOfCopies(episodes), ...warnOfNoValidAction(episodes)] };
 }
 
-function scorerFor(suite: Suite, options: TrajectoryOptions): (record: unknown) => ScoredEpisode {
-  const maps = new Map(suite.maps.map((map) => [map.id, map]));
-  const prepared = new Map<ForageMap, { board: Board; hash: string }>();
+/** A record that can be scored. */
+interface Checked {
+  walk: Walk;
+  rowOf(score: Score): Row;
+}
+
+function checkerFor(suite: Suite, options: TrajectoryOptions): (record: unknown) => Checked {
+  const places = new Map(suite.maps.map((map, place) => [map.id, place]));
+  const hashes: string[] = [];
   const conditions = new Map<string, JsonObject>(
     WORLD_NAMES.map((world) => [world, { suite: suite.hash, world, budget_factor: options.budgetFactor }]),
   );
-  const planned = { each: suite.maps.length };
 
   return (record) => {
     if (isObject(record)) refuseMistakenKeys(record);
     const given = checkShape(trajectorySchema, record, "the trajectory");
-    const map = maps.get(given.map_id);
-    if (!map) {
+    const place = places.get(given.map_id);
+    if (place === undefined) {
       throw new InputError(
-        `the suite ${printable(suite.name)} has no map ${quote(given.map_id)}.${didYouMean(given.map_id, maps.keys())} ` +
+        `the suite ${printable(suite.name)} has no map ${quote(given.map_id)}.${didYouMean(given.map_id, places.keys())} ` +
           "Pass the suite that was played as --maps.",
       );
     }
-    if (!prepared.has(map)) prepared.set(map, { board: new Board(map), hash: mapHash(map) });
-    const { board, hash } = prepared.get(map)!;
+    const map = suite.maps[place]!;
+    hashes[place] ??= mapHash(map);
     const world = WORLDS[given.world == null ? options.world : choose('"world"', given.world, WORLD_NAMES)];
     const budget =
       (options.budgetFactor === null ? given.budget : null) ?? budgetFor(map, world, options.budgetFactor);
-    // The text of the actions is far smaller than their play, so that is what is kept.
-    const play: ScoredEpisode["play"] = () =>
-      playActions({ world, board, budget }, parseActions(world, given.actions), given.gave_up ?? false);
-    const row = {
+    // Refused now, while its line is known.
+    parseActions(world, given.actions);
+    const head = {
       id: given.id,
       map_id: map.id,
-      map_hash: hash,
+      map_hash: hashes[place],
       profile: map.profile ?? null,
       replicate: given.replicate ?? 0,
       agent: given.agent ?? "unknown",
       suite: suite.name,
       condition: conditions.get(world.name)!,
-      ...play().score(),
     };
     // Other tools may have a key of this name.
     const logged = given.format ? (record as JsonObject).logged : undefined;
-    return { row: logged == null ? row : withLoggedFacts(row, logged), map, play, planned };
+    const facts = logged == null ? undefined : loggedFactsIn(logged, head);
+    return {
+      walk: { map: place, world: world.name, budget, actions: given.actions, gaveUp: given.gave_up ?? false },
+      rowOf: (score) => ({ ...head, ...score, ...facts }),
+    };
   };
 }
 

@@ -47,15 +47,29 @@ export function membersByGroup(episodes: readonly ScoredEpisode[]): Map<string, 
 }
 
 /** Best success first. Quitting early lowers an error rate, so nothing is ranked by those. */
-export function groupEpisodes(episodes: readonly ScoredEpisode[]): Group[] {
+export function groupEpisodes(episodes: readonly ScoredEpisode[], summaryOf = summarize): Group[] {
   return [...membersByGroup(episodes).values()]
-    .map(summarize)
+    .map(summaryOf)
     .sort(
       (a, b) =>
         (b.success ?? -1) - (a.success ?? -1) ||
         (a.budget_used ?? 1) - (b.budget_used ?? 1) ||
         byText(groupKey(a), groupKey(b)),
     );
+}
+
+/** A `groupEpisodes` for logs that grow, which works out again only the groups whose rows have changed. */
+export function rememberingGroups(): (episodes: readonly ScoredEpisode[]) => Group[] {
+  const last = new Map<string, { rows: Set<Row>; group: Group }>();
+  return (episodes) =>
+    groupEpisodes(episodes, (members) => {
+      const key = groupKey(members[0]!.row);
+      const before = last.get(key);
+      if (before?.rows.size === members.length && members.every(({ row }) => before.rows.has(row)))
+        return before.group;
+      last.set(key, { rows: new Set(members.map(({ row }) => row)), group: summarize(members) });
+      return last.get(key)!.group;
+    });
 }
 
 /** For each group, its parts by the levels of some demands, easiest first. */

@@ -141,8 +141,11 @@ export function loggedFactsOf(row: Row): JsonObject {
   return Object.fromEntries(keys.filter((key) => key in row).map((key) => [key, row[key]]));
 }
 
-/** A trajectory's row, with what the log that it was exported from knew. */
-export function withLoggedFacts(row: Row, logged: unknown): Row {
+/** What the log that a trajectory was exported from knew, to lay over its row. */
+export function loggedFactsIn(
+  logged: unknown,
+  row: Pick<Row, "map_id" | "map_hash" | "condition">,
+): Partial<Row> {
   const { failure, condition, ...facts } = checkShape(loggedSchema, logged, '"logged"');
   if (facts.map_hash !== undefined && facts.map_hash !== row.map_hash) {
     throw new InputError(
@@ -152,7 +155,6 @@ export function withLoggedFacts(row: Row, logged: unknown): Row {
   }
   const factor = row.condition.budget_factor;
   return {
-    ...row,
     ...facts,
     ...(condition && { condition: factor === null ? condition : { ...condition, budget_factor: factor } }),
     ...(failure !== undefined && failureFields(failure)),

@@ -24,6 +24,8 @@ export interface DealtMap {
   /** Of the map as its suite has it, whatever names the agent sees. */
   hash: string;
   board: Board;
+  /** Of one that was read from a log: what `dealMapText` makes it from. */
+  text?: string;
 }
 
 /** One episode of a session: its play, and what the log says about it. */
@@ -109,10 +111,14 @@ let rememberedCharacters = 0;
 
 /** The map of a record that was read from a file, checked as a suite's would be. */
 export function dealLoggedMap({ map, aliases }: MapRecord): DealtMap {
-  const text = JSON.stringify([map, aliases]);
+  return dealMapText(JSON.stringify([map, aliases]));
+}
+
+export function dealMapText(text: string): DealtMap {
   let dealt = remembered.get(text);
   if (!dealt) {
-    dealt = dealMap(parseMap(map), aliases);
+    const [map, aliases] = JSON.parse(text);
+    dealt = { ...dealMap(parseMap(map), aliases ?? undefined), text };
     rememberedCharacters += text.length;
     if (rememberedCharacters > MAX_REMEMBERED_CHARACTERS) {
       remembered.clear();

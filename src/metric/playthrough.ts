@@ -4,6 +4,13 @@ import { Referee } from "./referee.js";
 import type { Score } from "./score.js";
 import type { Verdict } from "./verdict.js";
 
+/** An ended episode as plain data. */
+export interface SavedPlay {
+  actions: number[];
+  sentAt: Map<number, number> | undefined;
+  status: Status;
+}
+
 /**
  * The actions of one episode, and all that follows from them. Once it has ended it keeps only those and
  * its score, so that thousands fit in memory; anything else is played again on request.
@@ -16,7 +23,7 @@ export class Playthrough {
    */
   sentAt?: Map<number, number>;
   private live: Referee | undefined;
-  private final: { score: Score; status: Status } | undefined;
+  private final: { score?: Score; status: Status } | undefined;
 
   constructor(
     readonly world: World,
@@ -55,8 +62,29 @@ export class Playthrough {
     this.live = undefined;
   }
 
+  save(): SavedPlay {
+    return { actions: this.actions, sentAt: this.sentAt, status: this.status };
+  }
+
+  /** One that has ended, whose steps are judged again only if its score is asked for. */
+  static restore(
+    world: World,
+    board: Board,
+    budget: number,
+    { actions, sentAt, status }: SavedPlay,
+  ): Playthrough {
+    return Object.assign(new Playthrough(world, board, budget), {
+      actions,
+      sentAt,
+      live: undefined,
+      final: { status },
+    });
+  }
+
   score(): Score {
-    return this.final?.score ?? this.live!.score();
+    if (!this.final) return this.live!.score();
+    this.final.score ??= playActions(this, this.actions, this.status === "gave_up").score();
+    return this.final.score;
   }
 
   /** A game of its own, as it stood after so many steps. */

@@ -1,5 +1,5 @@
 import { lastRecord } from "../common/json-lines.js";
-import { evaluateLog, evaluateLogs } from "../evaluate/from-logs.js";
+import { evaluateEach, joined } from "../evaluate/from-logs.js";
 import type { Evaluation } from "../evaluate/row.js";
 import { endingOfAttempt, INTERRUPTED, PLAYED_OUT } from "../log/endings.js";
 import { readLog } from "../log/reader.js";
@@ -74,16 +74,16 @@ export function annotateLog(logDir: string, session: string, annotation: Annotat
 
 /** Scores the episodes that a command asked for, and no others that the folder may hold. */
 export function evaluateSlots(slots: readonly Slot[], folder: RunFolder): Evaluation {
-  const armOf = new Map(
-    slots.flatMap((slot) =>
-      attemptsAt(slot, folder).own.map((attempt) => [folder.logs.get(sessionOf(slot, attempt))!, slot.arm]),
-    ),
+  const logs = slots.flatMap((slot) =>
+    attemptsAt(slot, folder).own.map((attempt) => ({
+      path: folder.logs.get(sessionOf(slot, attempt))!,
+      arm: slot.arm,
+    })),
   );
-  return evaluateLogs([...armOf.keys()], (file) => {
-    const { maps, repeats } = armOf.get(file.path)!;
-    const evaluation = evaluateLog(file);
+  const parts = evaluateEach(logs.map(({ path }) => ({ path, wasNamed: true })));
+  for (const [index, { arm }] of logs.entries()) {
     // A log tells the size of the command that began it, which may have been larger or smaller.
-    for (const episode of evaluation.episodes) episode.planned = { all: maps.length * repeats };
-    return evaluation;
-  });
+    for (const episode of parts[index]!.episodes) episode.planned = { all: arm.maps.length * arm.repeats };
+  }
+  return joined(parts);
 }

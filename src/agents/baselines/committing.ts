@@ -11,6 +11,7 @@ import {
   type Rank,
   type Route,
   readyRoutes,
+  routesAsNearAs,
   towardsCell,
   towardsPlace,
   unlocksOf,
@@ -36,7 +37,12 @@ export function randomRevisit(random: Random): Policy {
 export function dependencyGreedy(): Policy {
   return committed((knowledge, held) => {
     if (held && (held.task || knowledge.tasks.readyByCell.size === 0)) return held;
-    const routes = findRoutes(knowledge);
+    const most = Math.max(...knowledge.tasks.ready.map((task) => unlocksOf(knowledge, task)));
+    const hasBest = ({ cell }: Route): boolean =>
+      knowledge.tasks.readyByCell.get(cell)?.some((task) => unlocksOf(knowledge, task) === most) ?? false;
+    const isFrontier = ({ place }: Route): boolean => knowledge.isFrontier[place] === 1;
+    // Nothing beyond the nearest of the best can be chosen.
+    const routes = routesAsNearAs(knowledge, knowledge.tasks.readyByCell.size > 0 ? hasBest : isFrontier);
     return (
       best(readyRoutes(knowledge, routes), ({ task, distance }) => [
         -unlocksOf(knowledge, task),

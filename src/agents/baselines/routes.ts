@@ -61,6 +61,16 @@ export function findRoutes(knowledge: Knowledge, wanted?: (route: Route) => bool
   return routes;
 }
 
+/** The routes up to the first that is `wanted`, and all that are as short. */
+export function routesAsNearAs(knowledge: Knowledge, wanted: (route: Route) => boolean): Route[] {
+  let farthest = Number.POSITIVE_INFINITY;
+  const routes = findRoutes(knowledge, (route) => {
+    if (route.distance < farthest && wanted(route)) farthest = route.distance;
+    return route.distance > farthest;
+  });
+  return routes.filter(({ distance }) => distance <= farthest);
+}
+
 export function towards(knowledge: Knowledge, wanted: (route: Route) => boolean): number | undefined {
   const last = findRoutes(knowledge, wanted).at(-1);
   return last && wanted(last) ? last.firstAction : undefined;

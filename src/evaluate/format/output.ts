@@ -2,6 +2,7 @@ import { printable } from "../../common/text.js";
 import type { Verdict } from "../../metric/verdict.js";
 import { remarkAt, type Said, SILENCE } from "../../transcript/said.js";
 import type { Demand } from "../demands.js";
+import type { Group } from "../groups.js";
 import type { Row, ScoredEpisode } from "../row.js";
 
 export const FORMATS = ["table", "json", "jsonl", "csv"] as const;
@@ -23,6 +24,8 @@ export interface OutputOptions {
   continued?: boolean;
   /** Whether the logs are still growing. It changes a table's words, and no figure. */
   isLive?: boolean;
+  /** In place of `groupEpisodes`. */
+  groupsOf?(episodes: readonly ScoredEpisode[]): Group[];
 }
 
 /** The results in pieces, so that none need be held whole. Each format loads only what it needs. */
@@ -39,7 +42,7 @@ export async function formatResults(
     import("../groups.js"),
     import("../stats/fits.js"),
   ]);
-  const groups = groupEpisodes(episodes);
+  const groups = (options.groupsOf ?? groupEpisodes)(episodes);
   const fits = fitsOf(groups);
   const split = options.by?.length ? splitGroups(groups, episodes, options.by) : undefined;
   if (options.format === "json") return jsonDocument(rows, { groups: split?.flat() ?? groups, fits });

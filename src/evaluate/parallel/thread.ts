@@ -1,0 +1,19 @@
+// A helper thread of `SharedWork`.
+import { workerData } from "node:worker_threads";
+import type { LogFile } from "../find-logs.js";
+import { evaluateLog } from "../from-logs.js";
+import { packEvaluation } from "./packed-evaluations.js";
+import type { HelperData, Task } from "./shared-work.js";
+import { playerOn, type Walk } from "./walks.js";
+
+function workOf(task: Task): (item: never) => unknown {
+  if (task.reads === "logs") return (file: LogFile) => packEvaluation(evaluateLog(file));
+  const play = playerOn(task.maps);
+  return (walk: Walk) => play(walk).score();
+}
+
+const { task, port, takenFrom } = workerData as HelperData;
+const work = workOf(task);
+port.on("message", ([index, piece]: [number, never[]]) => {
+  if (index < Atomics.load(takenFrom, 0)) port.postMessage([index, piece.map(work)]);
+});

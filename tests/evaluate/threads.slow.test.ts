@@ -1,0 +1,44 @@
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findLogs } from "../../src/evaluate/find-logs.js";
+import { evaluateEach, evaluateLog } from "../../src/evaluate/from-logs.js";
+import { Episode } from "../../src/log/episode.js";
+import { runFolder } from "../run/support.js";
+import { evaluateRows, forage } from "../support/cli.js";
+import { fromJsonLines, scratchFile, toJsonLines } from "../support/files.js";
+
+const AGENTS = ["blind_batch:4", "noisy:0.3:0.3", "unreadable:0.2", "random_walk"].flatMap((name) => [
+  "--agent",
+  `baseline:${name}`,
+]);
+
+test("logs and trajectories score on several threads as they do on one, bad ones too", async () => {
+  const { run, out } = runFolder();
+  await run(AGENTS, "--suite", "standard", "--names", "given,symbolic");
+  const [first] = readdirSync(join(out, "logs")).sort();
+  writeFileSync(join(out, "logs", `${first.slice(0, 4)}-bad.jsonl`), "{}\n");
+  const { files } = findLogs([out]);
+  const whole = ({ episodes, ...rest }) => ({
+    ...rest,
+    episodes: episodes.map(({ play, ...plain }) => ({ ...plain, ...play().save(), score: play().score() })),
+  });
+  const shared = evaluateEach(files);
+  expect(shared.map(whole)).toEqual(files.map(evaluateLog).map(whole));
+  expect(
+    shared.some(({ episodes }) => episodes[0] && !(episodes[0].play() instanceof Episode)),
+    "a helper scored some",
+  ).toBe(true);
+
+  const exported = fromJsonLines(
+    (await forage(["export", out, "--to", "trajectories", "--out", "-"])).stdout,
+  );
+  const scored = (records) =>
+    evaluateRows(scratchFile("moves.jsonl", toJsonLines(records)), "--maps", "standard");
+  const few = exported.slice(0, 1000).map(({ logged, ...record }) => record);
+  expect(await scored(Array(20).fill(few).flat())).toEqual(
+    Array(20)
+      .fill(await scored(few))
+      .flat(),
+  );
+});
