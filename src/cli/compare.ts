@@ -3,12 +3,8 @@ import { InputError } from "../common/errors.js";
 import { choose } from "../common/flag-values.js";
 import { counted } from "../common/text.js";
 import { type Measures, measuresOf } from "../evaluate/diagnose/measures.js";
-import {
-  comparisonMarkdown,
-  comparisonTable,
-  describeExcuses,
-  describeRegression,
-} from "../evaluate/format/compare-text.js";
+import { comparisonMarkdown, comparisonTable } from "../evaluate/format/compare-table.js";
+import { describeExcuses, describeRegression } from "../evaluate/format/compare-text.js";
 import { jsonLines } from "../evaluate/format/output.js";
 import type { Evaluation, Row } from "../evaluate/row.js";
 import { parseSource, pickGroup } from "../evaluate/selectors.js";

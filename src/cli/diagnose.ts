@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { choose } from "../common/flag-values.js";
 import { diagnoseGroups } from "../evaluate/diagnose/groups.js";
-import { diagnosisMarkdown, diagnosisTable } from "../evaluate/format/diagnosis-text.js";
+import { diagnosisMarkdown, diagnosisTable } from "../evaluate/format/diagnosis-table.js";
 import { jsonDocument } from "../evaluate/format/output.js";
 import { createAdviser } from "../run/next-arm.js";
 import { addTrajectoryFlags, PATHS_HELP, scoreGiven, type TrajectoryFlags } from "./inputs.js";

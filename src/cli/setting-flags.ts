@@ -32,7 +32,9 @@ export function addSettingFlags(command: Command, use: "serve" | "play" | "run")
     .option("--split <name>", "of the benchmark's maps, play only train, validation or test")
     .option("--seed <seed>", "the seed of fresh maps and of random agents");
   for (const setting of isRun ? AGENT_SETTINGS : []) {
-    command.optionsGroup(`For ${kindsOf(setting)}:`).addOption(optionFor(setting, true));
+    command
+      .optionsGroup(setting.readers.length === 1 ? `For ${kindsOf(setting)}:` : "For several kinds of agent:")
+      .addOption(optionFor(setting, true));
   }
   command.optionsGroup("Options:");
 }

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import type { JsonObject } from "../common/json.js";
+import type { World, WorldName } from "../worlds/game.js";
 import { WORLDS } from "../worlds/registry.js";
 import type { NamedText } from "./prompt-file.js";
 import type { AgentKind, Circumstances, Given, Setting } from "./setting.js";
@@ -121,10 +122,13 @@ export function agentSettings(
   return recordOf(read, ({ name }) => options[name], ALWAYS_RECORDED[kind], identity);
 }
 
-/** Whether a condition's value for a key is that of a setting at its default. */
-export function isDefault(key: string, recorded: unknown): boolean {
+/** Whether a condition has a setting as its world and its preset would leave it. */
+export function isDefault(condition: JsonObject, key: string): boolean {
   const setting = ALL_SETTINGS.find((setting) => setting.key === key);
-  return setting !== undefined && recorded === recordedAs(setting, setting.default);
+  if (!setting) return false;
+  const world = WORLDS[condition.world as WorldName] as World | undefined;
+  const implied: Flags = { ...world?.defaults, ...PRESETS[condition.preset as keyof typeof PRESETS] };
+  return condition[key] === recordedAs(setting, settingValue(setting.name, implied));
 }
 
 /** The names of the files behind a condition's digests. They are labels: the content identifies a file. */

@@ -8,6 +8,8 @@ const LONGEST_PROMPT = 250_000;
 export interface NamedText {
   name: string;
   text: string;
+  /** Where it lies, if a run keeps no copy of it. */
+  path?: string;
 }
 
 /** The text is the same however the file was saved, since the condition counts it by its content. */

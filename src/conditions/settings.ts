@@ -320,11 +320,15 @@ function parseVariableName(given: Given, flag: string): string {
 /** As in a shell, a name with no folder in it is looked for on the PATH. Nothing is run, or even looked at. */
 function locateProgram(path: string, flag: string): NamedText {
   if (path.trim() === "") throw new InputError(`${flag} is empty. Name the assistant's executable.`);
-  if (basename(path) === path) return { name: path, text: path };
+  if (basename(path) === path) return { name: path, text: path, path };
   // Every version has the same file name, so tables show the last folder that says more.
   const folders = resolve(path).split(sep).slice(0, -1);
   const telling = folders.findLast((folder) => !/^(\.?bin|node_modules|)$/.test(folder));
-  return { name: [telling, basename(path)].filter(Boolean).join("/"), text: resolve(path) };
+  return {
+    name: [telling, basename(path)].filter(Boolean).join("/"),
+    text: resolve(path),
+    path: resolve(path),
+  };
 }
 
 /** Neither order nor repeats make another list, and an empty one is none. */

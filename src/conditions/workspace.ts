@@ -65,7 +65,7 @@ export function readWorkspace(folder: string, flag: string): NamedText {
     );
   }
   if (files.length === 0) throw refuse("has no files. Put an instruction file in it, or leave the flag out.");
-  return { name: basename(resolve(folder)), text: JSON.stringify(files) };
+  return { name: basename(resolve(folder)), text: JSON.stringify(files), path: resolve(folder) };
 }
 
 /** A job's workspace comes from another machine, so it is checked like any file. */

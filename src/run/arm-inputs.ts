@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { digest } from "../common/digest.js";
 import { secretVariableIn } from "../common/secrets.js";
 import { writeWhole } from "../common/write-whole.js";
-import type { Flags } from "../conditions/condition.js";
+import { AGENT_SETTINGS, type Flags } from "../conditions/condition.js";
 
 const LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"] as const;
 /** Such as /v1 or /api/v1beta. Any other word in a path might be a key. */
@@ -35,6 +35,16 @@ export function addressOf({ host = LOOPBACK_HOSTS[0], port, path }: Exclude<Serv
   return `http://${host}:${port}${path}`;
 }
 
+/** The flags that an arm's condition leaves out or holds only a digest of, as they could be typed again. */
+export function unrecordedFlagsOf(flags: Flags): Record<string, string> | undefined {
+  const typed = AGENT_SETTINGS.flatMap(({ name, key, record }) => {
+    const given = flags[name];
+    const text = typeof given === "object" ? given.path : record === false && name !== "baseUrl" && given;
+    return typeof text === "string" ? [[key, text]] : [];
+  });
+  return typed.length > 0 ? Object.fromEntries(typed) : undefined;
+}
+
 /** Where a run keeps a file that a flag named. It keeps its name, which tables show. */
 export function keptFilePath(folder: string, contentDigest: string, name: string): string {
   return join(folder, "inputs", basename(contentDigest), basename(name));
@@ -42,9 +52,8 @@ export function keptFilePath(folder: string, contentDigest: string, name: string
 
 /** Copies the prompts that an arm's flags name, since the originals are often edited for the next arm. */
 export async function keepFiles(folder: string, flags: Flags): Promise<void> {
-  const { program, workspace, ...files } = flags;
-  for (const given of Object.values(files)) {
-    if (typeof given !== "object" || secretVariableIn(given.text)) continue;
+  for (const given of Object.values(flags)) {
+    if (typeof given !== "object" || given.path || secretVariableIn(given.text)) continue;
     const path = keptFilePath(folder, digest(given.text), given.name);
     if (!existsSync(path)) await writeWhole(path, [`${given.text}\n`]);
   }

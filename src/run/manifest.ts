@@ -12,7 +12,7 @@ import { AGENT_KINDS } from "../conditions/setting.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { WORDING_VERSION } from "../session/wording.js";
 import { objectField, wholeNumberField } from "../suite/fields.js";
-import { keepFiles, serverOf, serverSchema } from "./arm-inputs.js";
+import { keepFiles, serverOf, serverSchema, unrecordedFlagsOf } from "./arm-inputs.js";
 import type { PlannedArm } from "./plan.js";
 
 const RUN_FORMAT = "forage-run/1";
@@ -29,10 +29,11 @@ const armSchema = v.looseObject({
   repeats: wholeNumberField(1),
   versions: objectField(),
   server: v.optional(serverSchema),
+  flags: v.optional(v.record(v.string(), v.string())),
 });
 const manifestSchema = v.object({ arms: v.array(armSchema) });
 
-/** An arm as a run's folder records it. Flags as typed are left out, since a URL may hold a key. */
+/** An arm as a run's folder records it. An address is left out, since it may hold a key. */
 export type RecordedArm = v.InferOutput<typeof armSchema>;
 
 /** The arms that earlier commands ran in a folder. It says what was asked; only the logs say what was done. */
@@ -64,7 +65,11 @@ export async function writeManifest(
   for (const arm of planned) {
     const before = arms.get(arm.id);
     const isLarger = !before || before.maps * before.repeats < arm.maps.length * arm.repeats;
-    arms.set(arm.id, { ...(isLarger ? recordOf(arm) : before), server: serverOf(arm.flags) });
+    arms.set(arm.id, {
+      ...(isLarger ? recordOf(arm) : before),
+      server: serverOf(arm.flags),
+      flags: unrecordedFlagsOf(arm.flags),
+    });
     await keepFiles(folder, arm.flags);
   }
   const manifest = { format: RUN_FORMAT, arms: [...arms.values()] };

@@ -106,7 +106,7 @@ function isInForce({ setting, value }: Change, { suite, condition }: Row): boole
   if (setting === "suite") return suite === value;
   // A summary holds all that a probe could tell.
   if (setting === "memory" && condition.memory === "summary") return true;
-  return key in condition ? String(condition[key]) === value : isDefault(key, value);
+  return key in condition ? String(condition[key]) === value : isDefault({ ...condition, [key]: value }, key);
 }
 
 /** Whether a run would play a new arm for it. */
@@ -123,9 +123,9 @@ function reaches({ setting, value }: Change, { condition }: Row, kind: AgentKind
 function typedFlagsOf(arm: RecordedArm, { condition, file_names }: Row, folder: string): Typed {
   const typed: Typed = {};
   for (const { name, key, load } of ALL_SETTINGS) {
-    const value = condition[key];
+    const value = arm.flags?.[key] ?? condition[key];
     if (value == null || value === false) continue;
-    if (load) {
+    if (load && !arm.flags?.[key]) {
       const file = file_names?.[key] ?? "";
       const kept = keptFilePath(folder, String(value), file);
       // An older run kept no copy, but the file may still lie where the user stands.

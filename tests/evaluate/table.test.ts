@@ -30,18 +30,14 @@ test("the table gives the figures, their intervals, and all that qualifies them"
   }
 });
 
-test("shared conditions stand once, and differing ones under each group, best success first", async () => {
+test("defaults are left out, and differing conditions stand under each group, best success first", async () => {
   const table = await tableOf(
     runLogs(suiteFile(...corridors(1)), [
       { actions: LOSE },
       { actions: "RR", flags: { strategy: "balance" } },
     ]),
   );
-  expect(table.match(/memory=\w+|strategy=\w+/g)).toEqual([
-    "memory=probe",
-    "strategy=balance",
-    "strategy=base",
-  ]);
+  expect(table.match(/memory=\w+|strategy=\w+/g)).toEqual(["strategy=balance", "strategy=base"]);
 });
 
 test("long, wide and hostile names stay whole, and stay text", async () => {
@@ -73,4 +69,13 @@ test("--steps lists each error with its reason, and three groups get fits with t
   );
   expect(table).toMatch(/exploration: slope -\d\.\d{3}, R² 0\.\d{3}, 3 groups\n/);
   expect(table).toContain("Caution");
+});
+
+test.each([
+  [{ memory: "summary", maxBatch: "32" }, "memory=summary"],
+  [{ world: "voxel" }, "world=voxel"],
+  [{ preset: "paper", memory: "probe" }, "memory=probe, preset=paper"],
+])("under %j, only %s is not a default", async (flags, shown) => {
+  const { stdout } = await forage(["evaluate", runLogs("quick", [{ actions: "X", flags }])]);
+  expect(stdout.split("\n")[0]).toBe(`Conditions: suite=quick, ${shown}`);
 });

@@ -22,6 +22,7 @@ import { warnOfIdleFlags } from "./idle-flags.js";
 import { type Limits, playWatched } from "./play.js";
 import type { Study, StudyPart } from "./study.js";
 
+const MAIN_FLAGS = "Most runs need only these:";
 const MAX_JOBS = 1024;
 const DOLLARS = [0.000001, 1_000_000_000] as const;
 
@@ -52,6 +53,7 @@ export function define(command: Command): void {
     .description(
       "Play a suite with one or more agents, and print their table. The same command again resumes.",
     )
+    .optionsGroup(MAIN_FLAGS)
     .option(
       "--agent <agent>",
       "baseline:NAME, model:PROVIDER/ID, assistant:NAME[/MODEL] or command:PROGRAM, " +
@@ -60,6 +62,8 @@ export function define(command: Command): void {
     )
     .option("--study <file>", "a TOML file of these flags, for all agents or for one; a flag given here wins")
     .option("--out <folder>", "where the run is kept (default: runs/SUITE)")
+    .option("--dry-run", "list what would be played, with an estimate of tokens and dollars, and stop")
+    .optionsGroup("Running:")
     .option("--repeats <n>", "play each map this many times", "1")
     .option("--jobs <n>", "episodes at once (default: a baseline on each core, and 1 of any other agent)")
     .option("--format <name>", "table, json, jsonl or csv", "table")
@@ -68,9 +72,10 @@ export function define(command: Command): void {
     .option(
       "--queue <url>",
       'play on workers (see "forage worker"), through this Redis or Valkey; --jobs then limits each agent across them all',
-    )
-    .option("--dry-run", "list what would be played, with an estimate of tokens and dollars, and stop");
+    );
   addSettingFlags(command, "run");
+  for (const option of command.options)
+    if (["suite", "limit"].includes(option.name())) option.helpGroup(MAIN_FLAGS);
   command.action(run);
   command.addHelpText("after", `\nWithout --limit, --suite fresh plays ${DEFAULT_FRESH_MAPS} maps.`);
   addExamples(

@@ -1,11 +1,10 @@
+// The words of a comparison, for a terminal, Markdown and the report's page.
 import { counted, listed } from "../../common/text.js";
 import { describeCaveats } from "../caveats.js";
 import { STEP_FIGURE_NAMES, STEP_FIGURES } from "../diagnose/causes.js";
 import type { Comparison, Margin, StepComparison } from "../stats/compare.js";
 import { FIGURES, type Figure } from "../stats/figures.js";
-import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
-import { describeConditions } from "./conditions.js";
-import { codeSpan, markdownRow, markdownText } from "./markdown.js";
+
 import {
   describeBounds,
   describeCosts,
@@ -19,45 +18,7 @@ import {
   thousands,
 } from "./wording.js";
 
-type Whole = Comparison & StepComparison;
-
-const HEADINGS = ["A", "B", "B - A", "95% interval", "verdict on B"];
-const WIDTHS = [8, 8, 9, 19, 14];
-
-export function comparisonTable(comparison: Whole, regressions: readonly Margin[]): string {
-  const lines = [
-    ...sidesOf(comparison).flatMap(([letter, name]) => paragraph(`${letter}: ${name}`, 0, 3)),
-    "",
-    cellsIn(WIDTHS, HEADINGS),
-    RULE,
-    ...[rowsOf(comparison), stepRowsOf(comparison)].flatMap((rows) => [
-      ...rows.map(([name, ...cells]) => labelled(name!, cellsIn(WIDTHS, cells))!),
-      RULE,
-    ]),
-    ...remarksOn(comparison, regressions).flatMap((remark) => paragraph(remark)),
-  ];
-  return `${lines.join("\n")}\n`;
-}
-
-export function comparisonMarkdown(comparison: Whole, regressions: readonly Margin[]): string {
-  const lines = [
-    ...sidesOf(comparison).map(([letter, name]) => `- **${letter}**: ${codeSpan(name)}`),
-    "",
-    markdownRow(["Figure", ...HEADINGS]),
-    markdownRow(["---", "---:", "---:", "---:", "---:", "---"]),
-    ...[...rowsOf(comparison), ...stepRowsOf(comparison)].map(markdownRow),
-    ...remarksOn(comparison, regressions).flatMap((remark) => ["", markdownText(remark)]),
-  ];
-  return `${lines.join("\n")}\n`;
-}
-
-function sidesOf({ sides: { a, b } }: Comparison): [letter: string, name: string][] {
-  const { differing } = describeConditions([a, b]);
-  return [a, b].map(({ agent, episodes }, index) => [
-    "AB"[index]!,
-    `${[agent, ...differing[index]!].join(", ")} (${counted(episodes, "episode")})`,
-  ]);
-}
+export type Whole = Comparison & StepComparison;
 
 export function rowsOf(comparison: Comparison): string[][] {
   return FIGURES.map((figure) => {
@@ -154,7 +115,7 @@ function describeMapsNeeded({
 }
 
 /** What a reader must know of each side before trusting a difference. */
-export function caveatsOnSides({ sides }: Comparison): string[] {
+function caveatsOnSides({ sides }: Comparison): string[] {
   return Object.entries(sides).flatMap(([letter, side]) => {
     const notes = [
       ...(side.faults > 0 ? [`${describeBounds(side.success_bounds)}.`] : []),

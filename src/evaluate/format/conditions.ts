@@ -1,9 +1,12 @@
 import { groupBy } from "../../common/group-by.js";
+import { isDefault } from "../../conditions/condition.js";
 import type { Subject } from "../row.js";
 
 const SHORT_HASH = 6;
+/** Digests and versions, which say something only where they differ. */
+const MARKERS = ["wording", "prompt_version", "command"];
 
-/** The conditions of some groups, as `key=value` words. Settings that are null are left out. */
+/** The conditions of some groups, as `key=value` words. A default is left out, unless it tells groups apart. */
 export interface Conditions {
   shared: string[];
   /** For each group, what tells it from the others. */
@@ -54,13 +57,22 @@ export function describeConditions(groups: readonly Subject[]): Conditions {
   const shared = fixed.filter((key) => settings.every((own) => own.has(key)));
   const words = (own: Map<string, string> | undefined, wanted: string[]): string[] =>
     wanted.filter((key) => (own?.get(key) ?? "null") !== "null").map((key) => `${key}=${own!.get(key)}`);
-  // A model with no label is already named by its agent.
-  const beyondName = (index: number, wanted: string[]): string[] =>
-    words(settings[index], wanted).filter((word) => word !== groups[index]!.agent.replace(":", "="));
+  const notable = (index: number, wanted: string[]): string[] => {
+    const { agent, condition } = groups[index]!;
+    // An agent with no label already names its program and its model.
+    const isInName = (key: string): boolean =>
+      ["assistant", "model"].includes(key) && /^(model|assistant):/.test(agent);
+    const isPlain = (key: string): boolean =>
+      !differing.includes(key) && (MARKERS.includes(key) || isDefault(condition, key));
+    return words(
+      settings[index],
+      wanted.filter((key) => !isInName(key) && !isPlain(key)),
+    );
+  };
   const unshared = fixed.filter((key) => !shared.includes(key));
   return {
-    shared: words(settings[0], shared),
-    differing: groups.map((_, index) => beyondName(index, differing)),
-    own: groups.map((_, index) => beyondName(index, unshared)),
+    shared: groups.length > 0 ? notable(0, shared) : [],
+    differing: groups.map((_, index) => notable(index, differing)),
+    own: groups.map((_, index) => notable(index, unshared)),
   };
 }

@@ -68,11 +68,15 @@ export async function jobMessageOf(run: string, job: Job, files: EpisodeFiles): 
     wording: WORDING_VERSION,
     ...rest,
     label: agent.label,
-    flags: Object.fromEntries(sent.map(({ name }) => [name, flags[name]])),
+    flags: Object.fromEntries(sent.map(({ name }) => [name, withoutPath(flags[name]!)])),
     settings,
     suite: suite.name,
     files,
   };
+}
+
+function withoutPath(given: Given): Given {
+  return typeof given === "object" ? { name: given.name, text: given.text } : given;
 }
 
 /** The run that wants to hear of a job, even if the rest of its message cannot be read. */

@@ -26,7 +26,7 @@ export function contrastsOf(groups: readonly Group[], rows: readonly Members[]):
     (_, index) =>
       keys.filter((key) => {
         const value = settingOf(index, key);
-        return SWITCHED_OFF.includes(value) || isDefault(key, groups[index]!.condition[key]);
+        return SWITCHED_OFF.includes(value) || isDefault(groups[index]!.condition, key);
       }).length,
   );
   const spelled = (index: number): string => keys.map((key) => settingOf(index, key)).join();
