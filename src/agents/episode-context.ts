@@ -14,7 +14,7 @@ import type { Connection } from "../mcp/connection.js";
 import type { Session } from "../session/session.js";
 import type { Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
-import type { ListPrice, Request } from "./price-table.js";
+import type { ListPrice, RequestUsage } from "./price-table.js";
 
 /** What an agent is given for one episode of a run: a session with a single map, and the ways to reach it. */
 export class EpisodeContext {
@@ -82,7 +82,7 @@ export class EpisodeContext {
    * Adds to the episode's tokens, cost and time. If that uses up a budget of the run's, the signal aborts at
    * once. Tokens of several requests come with those that are known, and with the model if only one answered.
    */
-  spend(usage: Spending, requests: readonly Request[] = [usage], model?: string): void {
+  spend(usage: Spending, requests: readonly RequestUsage[] = [usage], model?: string): void {
     const { number, notes } = this.episode;
     const cost_usd = usage.cost_usd ?? this.listPrice?.(usage, requests, model);
     const cost_source = usage.cost_usd === undefined ? "table" : "report";

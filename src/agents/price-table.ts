@@ -14,7 +14,7 @@ export interface Billing {
 }
 
 /** The tokens of one request, and the model that answered it if that is known. */
-export interface Request extends Usage {
+export interface RequestUsage extends Usage {
   model?: string;
 }
 
@@ -22,7 +22,11 @@ export interface Request extends Usage {
  * What tokens cost at list prices today, or undefined if the table lacks a model. A long prompt has a higher
  * rate, so the `requests` that are known are priced one by one, and the rest of `usage` at the base rate.
  */
-export type ListPrice = (usage: Usage, requests?: readonly Request[], model?: string) => number | undefined;
+export type ListPrice = (
+  usage: Usage,
+  requests?: readonly RequestUsage[],
+  model?: string,
+) => number | undefined;
 
 /** Anyone can serve these, and a vendor's client is often pointed at a local copy. */
 const OPEN_WEIGHTS = /gpt-oss|gemma/i;

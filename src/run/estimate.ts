@@ -10,7 +10,7 @@ import { budgetFor } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
 import { WORLDS } from "../worlds/registry.js";
 import type { Arm } from "./arms.js";
-import { type Played, type Projection, project, type Yardstick } from "./projection.js";
+import { type MapScale, type Played, type Projection, project } from "./projection.js";
 import { type Tokens, tokensBySize } from "./token-sizes.js";
 
 /** More episodes than this would only take longer. */
@@ -37,7 +37,7 @@ export interface Estimate extends Amounts {
   based_on: number;
 }
 
-interface MeasuredMap extends Yardstick {
+interface MeasuredMap extends MapScale {
   /** Those of `frontier_revisit`. */
   carefulSteps: number;
   tokensFor(steps: number): Tokens;
@@ -67,8 +67,8 @@ export async function estimateArm(
   if (pilot.length === 0)
     return left.map((map) => bySize(map.tokensFor(map.carefulSteps), map.tokensFor(map.budget), pricing));
   const rows = pilot.map(({ row }) => row);
-  const yardsticks = pilot.map(({ row, map }) => ({ ...measure(arm, map), steps: row.steps }));
-  return byPilot(rows, yardsticks, left, pricing);
+  const scales = pilot.map(({ row, map }) => ({ ...measure(arm, map), steps: row.steps }));
+  return byPilot(rows, scales, left, pricing);
 }
 
 /** Dollars are unknown if any part's are. */
@@ -122,7 +122,7 @@ function bySize(careful: Tokens, full: Tokens, pricing: Pricing): Estimate {
   };
 }
 
-function byPilot(rows: Row[], pilot: Played[], left: Yardstick[], pricing: Pricing): Estimate[] {
+function byPilot(rows: Row[], pilot: Played[], left: MapScale[], pricing: Pricing): Estimate[] {
   const projected = (amountOf: (row: Row) => number): Projection => project(pilot, rows.map(amountOf), left);
   const all = projected(tokensIn);
   const input = projected((row) => row.input_tokens ?? 0);

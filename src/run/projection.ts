@@ -4,7 +4,7 @@
 import { mean, sum } from "simple-statistics";
 
 /** What is known of a map before it is played. */
-export interface Yardstick {
+export interface MapScale {
   budget: number;
   /** In steps. */
   size: number;
@@ -12,7 +12,7 @@ export interface Yardstick {
   load(steps: number): number;
 }
 
-export interface Played extends Yardstick {
+export interface Played extends MapScale {
   steps: number;
 }
 
@@ -26,7 +26,7 @@ export interface Projection {
 }
 
 /** Until a pilot shows otherwise, a line's slope is 1, give or take this. */
-const SLOPE_DOUBT = 0.3;
+const SLOPE_ERROR = 0.3;
 /** Points that lie on a line by chance do not make it certain. */
 const LEAST_SCATTER = 0.1;
 /** A few episodes may agree by chance, so their spread is pooled with this one, as if of so many more. */
@@ -38,7 +38,7 @@ const REACH = 1.8;
 export function project(
   pilot: readonly Played[],
   amounts: readonly number[],
-  left: readonly Yardstick[],
+  left: readonly MapScale[],
 ): Projection {
   const least = Math.min(...amounts.filter((amount) => amount > 0));
   if (!Number.isFinite(least))
@@ -58,7 +58,7 @@ export function project(
   const weights = shares(pilot.map(({ size }) => Math.sqrt(size)));
   const averaged = (values: readonly number[]): number =>
     sum(values.map((value, index) => value * weights[index]!));
-  const amountOn = (index: number, map: Yardstick, steps: number, power = byLoad.power): number =>
+  const amountOn = (index: number, map: MapScale, steps: number, power = byLoad.power): number =>
     amounts[index]! * (map.load(steps) / loads[index]!) ** power;
   /** For each episode of the pilot, what each map would take if it went the same way. */
   const outcomesUnder = (sizePower: number, loadPower: number): number[][] =>
@@ -76,16 +76,16 @@ export function project(
   const deviation = averaged(outcomes.map((each) => (sum(each) / total - 1) ** 2));
   const variance =
     (episodes * deviation + USUAL.episodes * USUAL.spread ** 2) / (episodes - 1 + USUAL.episodes);
-  // The pilot's own luck, the luck of the maps that are left, and the doubt in each line.
+  // The pilot's own luck, the luck of the maps that are left, and the error of each slope.
   const luck = variance * (1 / episodes + sumOfSquares(shares(expected)));
-  const doubts = [
-    outcomesUnder(bySize.power - bySize.doubt, byLoad.power),
-    outcomesUnder(bySize.power, byLoad.power - byLoad.doubt),
+  const slopeErrors = [
+    outcomesUnder(bySize.power - bySize.error, byLoad.power),
+    outcomesUnder(bySize.power, byLoad.power - byLoad.error),
   ].map((others) => Math.log(averaged(others.map(sum)) / total));
   return {
     expected,
     atFullBudget: left.map((map) => averaged(pilot.map((_, index) => amountOn(index, map, map.budget)))),
-    factor: Math.exp(REACH * Math.sqrt(luck + sumOfSquares(doubts))),
+    factor: Math.exp(REACH * Math.sqrt(luck + sumOfSquares(slopeErrors))),
   };
 }
 
@@ -97,7 +97,7 @@ function shares(values: number[]): number[] {
 }
 
 /** The power of x that y grows by, drawn towards 1 as far as the points leave it in doubt. */
-function fitPower(xs: readonly number[], ys: readonly number[]): { power: number; doubt: number } {
+function fitPower(xs: readonly number[], ys: readonly number[]): { power: number; error: number } {
   const [x, y] = [xs, ys].map((values) => {
     const logs = values.map(Math.log);
     const middle = mean(logs);
@@ -107,6 +107,6 @@ function fitPower(xs: readonly number[], ys: readonly number[]): { power: number
   const [xx, xy] = [dot(x, x), dot(x, y)];
   const unexplained = Math.max(0, dot(y, y) - (xx > 0 ? xy ** 2 / xx : 0));
   const noise = (unexplained + LEAST_SCATTER ** 2) / Math.max(1, xs.length - 1);
-  const pull = noise / SLOPE_DOUBT ** 2;
-  return { power: Math.max(0, (xy + pull) / (xx + pull)), doubt: Math.sqrt(noise / (xx + pull)) };
+  const pull = noise / SLOPE_ERROR ** 2;
+  return { power: Math.max(0, (xy + pull) / (xx + pull)), error: Math.sqrt(noise / (xx + pull)) };
 }

@@ -1,3 +1,4 @@
+import { type Flags, settingValue } from "../conditions/condition.js";
 import type { Usage } from "../log/records.js";
 import type { Board } from "../worlds/board.js";
 import { WORLDS } from "../worlds/registry.js";
@@ -8,6 +9,8 @@ const RULES = 250;
 const TOOLS = 450;
 const ASSISTANT_PROMPT = 8_000;
 const ASSISTANT_TOOLS = 20_000;
+const ASSISTANT_TOOL = 1_000;
+const CHARACTERS_A_TOKEN = 4;
 const CALL = 15;
 const REPLY = 35;
 const PICTURE = 350;
@@ -19,17 +22,22 @@ export type Tokens = Required<Pick<Usage, "input_tokens" | "cached_tokens" | "ou
 
 /** An episode's tokens from fixed sizes of messages, with one move a turn, no reasoning, and a cache that works. */
 export function tokensBySize(
-  { spec, agent, setup: { condition } }: Arm,
+  { spec, agent, flags, setup: { condition } }: Arm,
   board: Board,
   turns: number,
 ): Tokens {
-  const { history, frames, protocol, allow_tools } = agent.settings;
+  const { history, frames, protocol, allow_tools, tools } = agent.settings;
   const isAssistant = spec.kind !== "model" && spec.kind !== "command";
   const prefix =
     RULES +
     (protocol === "text" ? 0 : TOOLS) +
     (isAssistant ? ASSISTANT_PROMPT : 0) +
-    (allow_tools ? ASSISTANT_TOOLS : 0);
+    (allow_tools
+      ? ASSISTANT_TOOLS
+      : typeof tools === "string"
+        ? tools.split(",").length * ASSISTANT_TOOL
+        : 0) +
+    Math.round(ownText(flags) / CHARACTERS_A_TOKEN);
   const summary = SUMMARY.base + SUMMARY.cell * board.openCells + SUMMARY.task * board.taskCount;
   const turn = CALL + REPLY + (condition.memory === "summary" ? summary : 0);
   const kept = typeof history === "number" ? history : turns;
@@ -48,6 +56,18 @@ export function tokensBySize(
     cached_tokens: cached,
     output_tokens: turns * CALL,
   };
+}
+
+/** The length of the user's own prompts, and of the instruction files at the top of a workspace. */
+function ownText(flags: Flags): number {
+  const prompts = [settingValue("promptFile", flags), settingValue("systemPrompt", flags)];
+  const instructions = (settingValue("workspace", flags) ?? []).filter(({ path }) =>
+    /^(CLAUDE|AGENTS|GEMINI)\.md$/.test(path),
+  );
+  return (
+    prompts.join("").length +
+    Math.max(0, ...instructions.map(({ base64 }) => Buffer.byteLength(base64, "base64")))
+  );
 }
 
 /** Each turn adds one item to the context, which keeps the last few and is sent whole every time. */

@@ -1,6 +1,6 @@
 import { tokensIn } from "../../log/cost.js";
 import type { Spending, TOKEN_FIELDS, Usage } from "../../log/records.js";
-import type { Request } from "../price-table.js";
+import type { RequestUsage } from "../price-table.js";
 import { assistantError, type ProviderError } from "../provider-error.js";
 import type { ToolCalls } from "./tool-calls.js";
 
@@ -20,7 +20,7 @@ export class OutputSummary {
   private readonly answering = new Set<string>();
   private readonly counted = new Set<string>();
   private readonly totals = new Map<unknown, Usage>();
-  private readonly responses = new Map<unknown, Request>();
+  private readonly responses = new Map<unknown, RequestUsage>();
   private bill = { dollars: 0, tokens: 0 };
 
   constructor(readonly calls: ToolCalls) {}
@@ -74,7 +74,7 @@ export class OutputSummary {
   }
 
   /** The tokens of one response, which stand in when the program is stopped before it has summed them. */
-  responded(usage: Request, key: unknown = Symbol()): void {
+  responded(usage: RequestUsage, key: unknown = Symbol()): void {
     this.responses.set(key, usage);
   }
 
@@ -89,7 +89,7 @@ export class OutputSummary {
     this.bill = { dollars: before.dollars + (dollars as number), tokens: before.tokens + tokens };
   }
 
-  get requests(): Request[] {
+  get requests(): RequestUsage[] {
     return [...this.responses.values()];
   }
 

@@ -7,7 +7,7 @@ import type { AgentOptions } from "../../conditions/condition.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import type { ProgramTurn } from "../../transcript/program-format.js";
 import type { Event } from "../../transcript/program-turns.js";
-import type { Billing, Request } from "../price-table.js";
+import type { Billing, RequestUsage } from "../price-table.js";
 import type { Exit, ScratchFolder, Stream } from "../process/scratch-folder.js";
 import type { OutputSummary } from "./output-summary.js";
 import type { Allowance } from "./taint.js";
@@ -84,7 +84,7 @@ export interface Program {
   /** For one that tells why a request failed only by its exit status: that request's HTTP status. */
   httpStatusOf?(exitStatus: number): number | undefined;
   /** For one that prints its tokens only at a clean end: each response's, from its own files. */
-  tokensOnFile?(scratch: ScratchFolder): Request[];
+  tokensOnFile?(scratch: ScratchFolder): RequestUsage[];
   /** For one whose events leave out its reasoning, or where a turn ends: the turns, from its own files. */
   turnsOnFile?(scratch: ScratchFolder): ProgramTurn[];
 }

@@ -2,7 +2,7 @@ import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/prov
 import { CONTEXT_UNIT, OLLAMA } from "./local-servers.js";
 import type { Answer } from "./turn.js";
 
-interface Request {
+interface SentPrompt {
   /** Who counted it. A router's providers each count in their own way. */
   counter: string;
   tokens: number;
@@ -16,7 +16,7 @@ interface Request {
  * a request that only adds to the last one is then counted at no more tokens.
  */
 export class TruncationWatch {
-  private last: Request | undefined;
+  private last: SentPrompt | undefined;
   private hasVaried = false;
 
   /** `isWhole` says that the prompt holds every turn so far. */
@@ -24,7 +24,7 @@ export class TruncationWatch {
     if (!usage.input_tokens) return false;
     const parts = prompt.flatMap(partsOf);
     const before = this.last;
-    const now: Request = {
+    const now: SentPrompt = {
       counter: `${model} ${backend}`,
       tokens: usage.input_tokens,
       characters: JSON.stringify(parts.filter(({ type }) => type !== "file")).length,

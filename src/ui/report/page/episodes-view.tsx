@@ -14,7 +14,7 @@ import { useReport } from "./store.js";
 import { StraySettings } from "./stray-settings.js";
 
 /** A way to sort the list. An episode with no value comes last, in either direction. */
-interface Order {
+interface SortKey {
   name: string;
   read(entry: EpisodeEntry): number | string | null;
   /** Whether a first click sorts upwards. */
@@ -35,7 +35,7 @@ const ORDERS = {
   exploration_rate: { name: "Exploration rate", read: (entry) => errorRate(entry, "exploration") },
   exploitation: { name: "Exploitation", read: (entry) => entry.exploitation_errors },
   exploitation_rate: { name: "Exploitation rate", read: (entry) => errorRate(entry, "exploitation") },
-} satisfies Record<string, Order>;
+} satisfies Record<string, SortKey>;
 type OrderKey = keyof typeof ORDERS;
 
 /** The orders that each column offers: one of errors sorts by their count or by their rate. */
@@ -51,7 +51,7 @@ const COLUMNS: OrderKey[][] = [
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
-function byOrder({ read }: Order, rises: boolean): (a: EpisodeEntry, b: EpisodeEntry) => number {
+function byOrder({ read }: SortKey, rises: boolean): (a: EpisodeEntry, b: EpisodeEntry) => number {
   return (a, b) => {
     const [x, y] = [read(a), read(b)];
     if (x === null || y === null) return Number(x === null) - Number(y === null);

@@ -9,7 +9,7 @@ const CROSSES_A_POINTER = 100;
 const NOT_ABOVE = 24;
 
 /** A label's size, and what it names. */
-export interface Request {
+export interface WantedLabel {
   width: number;
   height: number;
   subject: Box;
@@ -45,7 +45,7 @@ function pointerBox(label: Box, subject: Box): Box {
 }
 
 /** Puts each label as near to its subject as those before it allow, above row `bottom`, or gives up. */
-export function placeNear(requests: readonly Request[], bottom: number): Box[] | undefined {
+export function placeNear(requests: readonly WantedLabel[], bottom: number): Box[] | undefined {
   const placed: Box[] = [];
   const pointers: Box[] = [];
   for (const { width, height, subject } of requests) {
@@ -91,7 +91,7 @@ function outwards(ideal: number, last: number): number[] {
 }
 
 /** Packs labels in rows from the top left, which wastes less room than `placeNear` does, or gives up. */
-export function placeInRows(requests: readonly Request[], bottom: number): Box[] | undefined {
+export function placeInRows(requests: readonly WantedLabel[], bottom: number): Box[] | undefined {
   const placed: Box[] = [];
   let [x, y, nextRow] = [0, 0, 0];
   for (const { width, height } of requests) {
