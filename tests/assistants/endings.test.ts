@@ -1,6 +1,8 @@
+import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { scratchFile } from "../support/files.js";
 import { TOKENS } from "./support/dialects.js";
-import { moves, OPEN, play, WIN } from "./support/episode.js";
+import { DONE, moves, OPEN, play, WIN } from "./support/episode.js";
 import { ASSISTANTS } from "./support/logins.js";
 import { KEY } from "./support/user.js";
 
@@ -112,6 +114,35 @@ test.each([
     [OPEN, ...WIN].map((turn) => ({ ...turn, model })),
   );
   expect([row.models, row.marks], stderr).toEqual([[model], marks]);
+});
+
+/** The real program, with its arguments changed by a line of shell. */
+function bent(name, line) {
+  const path = scratchFile(`bent-${name}`, `#!/bin/sh\n${line}\nexec ${name} "$@"\n`);
+  chmodSync(path, 0o755);
+  return path;
+}
+
+// gh:anthropics/claude-code/issues/88392, gh:openai/codex/issues/16685
+test.each([
+  ["claude", '[ "$1" = -p ] && set -- "$@" --disallowedTools mcp__forage', "listed none of forage's tools"],
+  [
+    "codex",
+    'for a; do shift; case $a in *approval_mode*) a=mcp_servers.forage.default_tools_approval_mode=prompt;; esac; set -- "$@" "$a"; done',
+    "kept its model's calls from forage",
+  ],
+])("%s is not to blame when it keeps forage's tools from its model", async (name, line, words) => {
+  const { stderr, row } = await play(name, [OPEN, ...WIN], { flags: ["--program", bent(name, line)] });
+  expect(row, stderr).toMatchObject({ fault: "no_tools" });
+  expect(stderr).toContain(words);
+});
+
+test("opencode outlives six equal calls in one turn", async () => {
+  const [first, ...more] = moves(...Array(6).fill("right"));
+  const { stderr, row } = await play("opencode", [OPEN, { ...first, more }, DONE], {
+    flags: ["--nudges", "0"],
+  });
+  expect(row, stderr).toMatchObject({ success: true });
 });
 
 test("opencode stops the run on a model that it does not list", async () => {

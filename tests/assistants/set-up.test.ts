@@ -5,7 +5,7 @@ import { folderWith, scratchDir, scratchFile, suiteFile } from "../support/files
 import { MAP, OPEN, play, WIN } from "./support/episode.js";
 import { ASSISTANTS, byFiles, byVariables, PERSONAL } from "./support/logins.js";
 import { startModel } from "./support/streaming-model.js";
-import { CLAUDES, newUser } from "./support/user.js";
+import { CLAUDES, KEY, newUser, QUIET_CODEX } from "./support/user.js";
 
 const [GUIDE, PROMPT, SKILL] = ["Keep a map as you go.", "Prefer the left wall, me@home.", "Walks a maze."];
 const SKILL_BODY = "Turn left at every fork.";
@@ -72,8 +72,10 @@ describe.each(ASSISTANTS)("%s", (name) => {
       ".git/HEAD": "ref: refs/heads/main\n",
     });
     const setup = (_, url) => ({ env: { TMPDIR: above }, files: { ...own, ...byFiles(name, url, trace) } });
+    // A workspace may come in a job, so it must not be able to import a file from outside itself.
+    const imports = `@${join(above, "AGENTS.md")}\n@~/AGENTS.md\n@../../AGENTS.md`;
     const flags = [
-      ["--workspace", folderWith(everyKindOf(GUIDE, "maze", SKILL))],
+      ["--workspace", folderWith(everyKindOf(`${GUIDE}\n${imports}`, "maze", SKILL))],
       ["--prompt-file", scratchFile("prompt.txt", PROMPT)],
       ["--tools", tools.join()],
     ].flat();
@@ -101,8 +103,7 @@ describe.each(ASSISTANTS)("%s", (name) => {
     const flags = ["--tools", tools.join(), "--workspace", folderWith({ "notes.txt": GUIDE })];
     const clean = await play(agent, [OPEN, read("notes.txt"), ...WIN], { flags });
     expect(clean.row, clean.stderr).toMatchObject({ success: true });
-    // Codex's sandbox cannot start in every container.
-    if (name !== "codex") expect(JSON.stringify(clean.requests.at(-1).body)).toContain(GUIDE);
+    expect(JSON.stringify(clean.requests.at(-1).body)).toContain(GUIDE);
 
     const suite = suiteFile(MAP);
     const { row, stderr } = await play(agent, [OPEN, read(suite), ...WIN], {
@@ -120,6 +121,28 @@ test.each([
 ])("%s is asked not to reason under --reasoning off", async (agent, settingIn, off) => {
   const { stderr, requests } = await play(agent, [OPEN, ...WIN], { flags: ["--reasoning", "off"] });
   expect(settingIn(requests[0].body), stderr).toBe(off);
+});
+
+test("codex loads only the workspace's skills from its own home too, and is marked if it reasons", async () => {
+  const setup = (_, url) => ({
+    env: { CODEX_API_KEY: KEY },
+    files: {
+      ".codex/config.toml": `${QUIET_CODEX}cli_auth_credentials_store = "auto"\nopenai_base_url = "${url}/v1"`,
+      ".codex/skills/latin/SKILL.md": skill("latin", PERSONAL),
+    },
+  });
+  const flags = ["--workspace", folderWith(everyKindOf(GUIDE, "maze", SKILL)), "--reasoning", "off"];
+  const { stderr, row, requests } = await play("codex", [OPEN, ...WIN], { setup, flags });
+  expect(row, stderr).toMatchObject({ success: true, marks: ["reasoned_when_off"] });
+  expect(JSON.stringify(requests)).toContain(SKILL);
+  expect(JSON.stringify(requests)).not.toContain(PERSONAL);
+});
+
+test("claude takes a workspace's AGENTS.md when it has no CLAUDE.md", async () => {
+  const flags = ["--workspace", folderWith({ "AGENTS.md": GUIDE })];
+  expect(JSON.stringify((await play("claude", [OPEN, ...WIN], { flags })).requests).includes(GUIDE)).toBe(
+    true,
+  );
 });
 
 test("opencode is not run at an effort that its model lacks", async () => {

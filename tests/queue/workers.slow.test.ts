@@ -5,8 +5,17 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { Channel } from "../../src/run/queue/channel.js";
 import { QueueServer } from "../../src/run/queue/queue-server.js";
 import { evaluateRows, forage, ROOT, startForage } from "../support/cli.js";
-import { CONNECT, FAKE_COMMAND, WIN } from "../support/fake-program.js";
-import { everythingIn, fromJsonLines, logsIn, scratchDir, scratchFile, suiteFile } from "../support/files.js";
+import { CONNECT, FAKE_COMMAND, installFake, WIN } from "../support/fake-program.js";
+import {
+  everythingIn,
+  folderWith,
+  fromJsonLines,
+  logsIn,
+  recordsOf,
+  scratchDir,
+  scratchFile,
+  suiteFile,
+} from "../support/files.js";
 import { eventually } from "../support/http.js";
 import { startMockModel, TURN_USAGE } from "../support/mock-model.js";
 import { freePort, REDIS, startRedis } from "../support/redis.js";
@@ -162,6 +171,36 @@ describe.skipIf(!REDIS)("with a queue's server", () => {
       { steps: 2, success: true, attempt: 2 },
     ]);
     expect((await forage(["run", ...design])).stderr).toMatch("Nothing to do");
+  });
+
+  test("an assistant's set-ups travel, and the worker runs only programs of its own", async () => {
+    const [redis, diary] = [await queue(), join(scratchDir(), "diary")];
+    const programs = [scratchDir(), scratchDir()].flatMap((bin) => {
+      installFake(bin, "claude");
+      return ["--program", join(bin, "claude")];
+    });
+    const agent = ["--agent", "assistant:claude", ...programs];
+    const env = { FAKE_ACTS: JSON.stringify([[CONNECT, WIN]]), FAKE_DIARY: diary };
+    await worker(redis, agent, {
+      ...env,
+      HOME: scratchDir(),
+      CLAUDE_CONFIG_DIR: undefined,
+      ANTHROPIC_API_KEY: "made-up",
+    });
+    const design = [
+      ...agent,
+      "--workspace",
+      folderWith({ "CLAUDE.md": "Go right." }),
+      "--suite",
+      corridors(2),
+    ];
+    const rows = await rowsOf(
+      forage(["run", ...design, "--format", "jsonl", "--out", scratchDir(), "--queue", redis.url]),
+    );
+
+    expect(rows).toMatchObject([{ success: true }, { success: true }]);
+    expect(rows[0].condition.program).not.toBe(rows[1].condition.program);
+    expect(recordsOf(diary).flatMap(({ files = [] }) => files)).toEqual(["CLAUDE.md", "CLAUDE.md"]);
   });
 
   test("a run sees every one of its waiting jobs, so it sends none twice", async () => {

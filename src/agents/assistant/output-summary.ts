@@ -27,8 +27,10 @@ export class OutputSummary {
 
   /** Those that played. A program's statistics also count its helpers, so they only stand in. */
   get models(): string[] {
-    const named = [...this.responses.values()].flatMap(({ model }) => model ?? []);
-    const best = [this.answering, new Set(named), this.counted].find(({ size }) => size > 0);
+    const onFile = new Set([...this.responses.values()].flatMap(({ model }) => model ?? []));
+    // Its files name the model that it asked. If the statistics lack that one, another answered.
+    if (this.counted.size > 0 && [...onFile].some((model) => !this.counted.has(model))) onFile.clear();
+    const best = [this.answering, onFile, this.counted].find(({ size }) => size > 0);
     return best ? [...best] : this.announced === undefined ? [] : [this.announced];
   }
 

@@ -99,7 +99,7 @@ function checkEpisode(episode: ScoredEpisode): void {
       `the benchmark's protocol needs --${key.replace("_", "-")} ${allowed.join(" or ")}, and ${name} has ${key}=${actual}. ${RUN_AGAIN}`,
     );
   }
-  if (row.condition.allow_tools === true)
+  if (row.condition.allow_tools === true || row.condition.tools)
     refuse(`${name} was allowed tools that can read the maps. ${RUN_AGAIN}`);
   if (row.condition.trainer)
     refuse(`${name} is from a trainer, who picks the maps and hears the verdicts. ${RUN_AGAIN}`);
