@@ -70,9 +70,10 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
     const conditions = {
       agent: conditionOf(history.header),
       human: { ...conditionOf(history.header), player: "human" },
+      coached: { ...conditionOf(history.header), player: "human", coached: true },
     };
-    const episodes = playedEpisodes(history).map(({ episode, player }) =>
-      scoreEpisode(path, history.header, episode, conditions[player]),
+    const episodes = playedEpisodes(history).map(({ episode, player, coached }) =>
+      scoreEpisode(path, history.header, episode, conditions[coached ? "coached" : player]),
     );
     return { episodes, errors: [], warnings };
   } catch (error) {

@@ -4,11 +4,12 @@ import { Playthrough } from "../metric/playthrough.js";
 import { mapHash } from "../suite/identity.js";
 import { parseMap } from "../suite/parse-map.js";
 import { Board } from "../worlds/board.js";
-import type { World } from "../worlds/game.js";
+import type { Outcome, World } from "../worlds/game.js";
 import { type ForageMap, renameTasks } from "../worlds/map.js";
 import { addCost, type Cost } from "./cost.js";
 import { INTERRUPTED, type LoggedEnding } from "./endings.js";
 import {
+  type CallRecord,
   type EndRecord,
   type MapRecord,
   type NoteRecord,
@@ -28,10 +29,20 @@ export interface DealtMap {
   text?: string;
 }
 
+/** Steps in a row that one player made. */
+export interface Stint {
+  byHand: boolean;
+  first: number;
+  last: number;
+}
+
 /** One episode of a session: its play, and what the log says about it. */
 export class Episode extends Playthrough {
   /** Whether a person made any of its moves, or gave it up. */
   playedByHand = false;
+  /** Whether that person was shown each error at once, though `feedback` is `end`. */
+  wasCoached = false;
+  readonly stints: Stint[] = [];
   /** Whether it was a person who asked for it. */
   openedByHand = false;
   /** A runner's last word on it. A fault is forgotten once play goes on. */
@@ -89,9 +100,21 @@ export class Episode extends Playthrough {
   }
 
   /** Notes who has just made moves in it, or given it up. */
-  moved(by: "human" | undefined): void {
+  moved({ by, coached }: Pick<CallRecord, "by" | "coached">): void {
+    const [byHand, stint, last] = [by === "human", this.stints.at(-1), this.actions.length];
     this.ending = undefined;
-    this.playedByHand ||= by === "human";
+    this.playedByHand ||= byHand;
+    this.wasCoached ||= coached === true;
+    const first = (stint?.last ?? 0) + 1;
+    if (stint?.byHand === byHand) stint.last = last;
+    else if (first <= last) this.stints.push({ byHand, first, last });
+  }
+
+  /** Notes that so many steps of its call came before the latest. */
+  noteBatched(earlier: number, { invalid }: Outcome): void {
+    if (earlier === 0 || !(invalid || this.world.picture)) return;
+    this.sentAt ??= new Map();
+    this.sentAt.set(this.actions.length, this.actions.length - 1 - earlier);
   }
 }
 

@@ -17,6 +17,8 @@ export class History {
   readonly episodes: Episode[] = [];
   /** How many of the suite's maps have been handed out in its order. */
   handedOutInOrder = 0;
+  /** The episode of the latest step. */
+  lastPlayed: Episode | undefined;
   private opened: Episode[] = [];
 
   constructor(readonly header: HeaderRecord) {
@@ -77,7 +79,7 @@ export class History {
       for (const number of listIn(record.gave_up, "gave_up")) {
         const episode = this.stillOpen(number);
         episode.giveUp();
-        episode.moved(record.by);
+        episode.moved(record);
       }
     }
     if (record.steps !== undefined) this.replaySteps(record, listIn(record.steps, "steps"));
@@ -96,14 +98,12 @@ export class History {
           `step ${game.steps + 1} is logged as ${quote(step?.action)}, but the call asked for ${quote(requested[index])}.`,
         );
       }
-      const facts = factsOf(game, episode.step(action));
-      requireSame(step, facts, game.steps);
-      if (index > 0 && (facts.invalid || this.world.picture)) {
-        episode.sentAt ??= new Map();
-        episode.sentAt.set(game.steps, game.steps - 1 - index);
-      }
+      const outcome = episode.step(action);
+      requireSame(step, factsOf(game, outcome), game.steps);
+      episode.noteBatched(index, outcome);
     }
-    episode.moved(call.by);
+    episode.moved(call);
+    this.lastPlayed = episode;
   }
 
   private numbered(number: unknown): Episode {

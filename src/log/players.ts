@@ -3,8 +3,15 @@ import type { History } from "./history.js";
 
 export type Player = "agent" | "human";
 
+interface Played {
+  episode: Episode;
+  player: Player;
+  /** Whether a person saw each error at once under `--feedback end`, which makes it another condition. */
+  coached: boolean;
+}
+
 /** The episodes that count, and for whom. One that a person had any hand in is never the agent's. */
-export function playedEpisodes({ header, episodes }: History): { episode: Episode; player: Player }[] {
+export function playedEpisodes({ header, episodes }: History): Played[] {
   const actorOf = (episode: Episode): Player => (episode.playedByHand || header.player ? "human" : "agent");
   const movers = new Set(episodes.filter(({ actions }) => actions.length > 0).map(actorOf));
 
@@ -19,8 +26,10 @@ export function playedEpisodes({ header, episodes }: History): { episode: Episod
     // It was over at its start. It counts, as it does for any agent, for whoever is playing the session.
     return movers.has(asker) ? asker : [...movers][0];
   };
+  const anyCoached = episodes.some(({ wasCoached }) => wasCoached);
   return episodes.flatMap((episode) => {
     const player = playerOf(episode);
-    return player ? [{ episode, player }] : [];
+    const coached = player === "human" && (episode.actions.length > 0 ? episode.wasCoached : anyCoached);
+    return player ? [{ episode, player, coached }] : [];
   });
 }

@@ -89,6 +89,8 @@ export interface CallRecord {
   /** As they arrived. */
   arguments: unknown;
   by?: "human";
+  /** Set on a person's call beside the view under `--feedback end`, where they see each error at once. */
+  coached?: true;
   /** The caller's key for this call. */
   key?: string;
   /** Set when the key was seen before, and the first answer was sent again. */

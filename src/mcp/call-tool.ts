@@ -67,9 +67,11 @@ function answer(connection: Connection, call: Call, client?: string): Answered {
     session = route.session;
     const wasOpen = session.history.open;
     const by = call.by ?? session.history.header.player;
+    const { view, feedback } = session.condition;
+    const coached = (by === "human" && connection.view && view && feedback === "end") || undefined;
     // A key means something only within a session; strangers' keys must not meet in the stray log.
     const { reply, refused } = session.answer(
-      { ...call, by, key: route.isStray ? undefined : call.key },
+      { ...call, by, coached, key: route.isStray ? undefined : call.key },
       () => {
         if (route.refusal) throw route.refusal;
         return run(route.session, call);

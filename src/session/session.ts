@@ -23,7 +23,7 @@ import type { Answer, FirstAnswers } from "./first-answers.js";
 import { type MapSource, mapSourceFor, type Setup } from "./setup.js";
 
 /** A call as it arrived. */
-export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by"> & { meta?: JsonObject };
+export type Call = Pick<CallRecord, "tool" | "arguments" | "key" | "by" | "coached"> & { meta?: JsonObject };
 
 export type Annotation = Omit<EndRecord, "time"> | Omit<UsageRecord, "time"> | Omit<NoteRecord, "time">;
 
@@ -67,9 +67,9 @@ export class Session {
   }
 
   /** Does a call's work and logs it, in one synchronous piece. An `InputError` from `work` is a refusal. */
-  answer({ tool, arguments: given, key, by }: Call, work: () => Reply): Answer {
+  answer({ tool, arguments: given, key, by, coached }: Call, work: () => Reply): Answer {
     const time = new Date().toISOString();
-    const call: CallRecord = { type: "call", time, tool, arguments: loggable(given), by, key };
+    const call: CallRecord = { type: "call", time, tool, arguments: loggable(given), by, coached, key };
     const first = key === undefined ? undefined : this.answers.get(key);
     if (first) {
       this.write([{ ...call, repeat: true }]);
@@ -125,9 +125,11 @@ export class Session {
   ): { outcome: Outcome; verdict?: Verdict } {
     const { call } = this.turn!;
     const played = explain ? episode.explainStep(action) : { outcome: episode.step(action) };
-    episode.moved(call.by);
+    episode.moved(call);
+    this.history.lastPlayed = episode;
     call.episode = episode.number;
     call.steps ??= [];
+    episode.noteBatched(call.steps.length, played.outcome);
     call.steps.push({
       action: episode.world.actions[action] ?? null,
       ...factsOf(episode.game, played.outcome),
@@ -146,7 +148,7 @@ export class Session {
     if (open.length > 0) call.gave_up = open.map((episode) => episode.number);
     for (const episode of open) {
       episode.giveUp();
-      episode.moved(call.by);
+      episode.moved(call);
     }
   }
 
