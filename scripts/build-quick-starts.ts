@@ -25,6 +25,8 @@ export async function buildQuickStarts(): Promise<void> {
       platform: "node",
       target: "node20",
       minify: true,
+      // Every server would have to read the diagnosis, which only the view needs, and only when a map ends.
+      external: ["*/debrief.js"],
       plugins: [trimLibraries],
       define: { "import.meta.url": "__moduleUrl" },
       banner: { js: '"use strict";const __moduleUrl=require("node:url").pathToFileURL(__filename).href;' },

@@ -13,6 +13,7 @@ const dist = join(root, "dist");
 const ENTRY_POINTS = {
   forage: "src/cli/forage.ts",
   index: "src/index.ts",
+  debrief: "src/mcp/view/debrief.ts",
   reaper: "src/agents/process/reaper.ts",
   "run-thread": "src/run/thread.ts",
   // Tinypool starts its threads from this path beside its own code.

@@ -3,8 +3,11 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { packagePath } from "../src/common/package.js";
 import { launchChromium } from "../tests/support/browser.js";
+import { openView } from "../tests/view/host.js";
 
 // The worked example of docs/metric.md: the goal is found before the task that it needs.
 const MAP = {
@@ -29,12 +32,14 @@ const BASELINES = [
 ];
 const DISH = "cooking-spaghetti-in-tomato-sauce-low";
 
+const CLI = packagePath("dist", "forage.js");
 const folder = process.argv[2] ?? packagePath("docs", "images");
 const scratch = mkdtempSync(join(tmpdir(), "forage-pictures-"));
 
-function forage(...args: string[]): void {
-  execFileSync(process.execPath, [packagePath("dist", "forage.js"), ...args], {
-    stdio: ["ignore", "ignore", "inherit"],
+function forage(...args: string[]): string {
+  return execFileSync(process.execPath, [CLI, ...args], {
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
   });
 }
 
@@ -78,6 +83,26 @@ async function photographReports(): Promise<void> {
   }
 }
 
+/** The end of a map, played in the chat's view with a sloppy baseline's moves. */
+async function photographView(): Promise<void> {
+  const map = ["--suite", "cooking", "--map", DISH];
+  const run = join(scratch, "sloppy");
+  forage("run", "--agent", "baseline:noisy:0.1:0.2", ...map, "--out", run);
+  const { verdicts } = JSON.parse(forage("evaluate", run, "--steps", "--format", "jsonl"));
+  const args = [CLI, "serve", "--view", "--feedback", "end", "--log-dir", join(scratch, "chat"), ...map];
+  const [client, browser] = [new Client({ name: "pictures", version: "1" }), await launchChromium()];
+  try {
+    await client.connect(new StdioClientTransport({ command: process.execPath, args }));
+    const { page, view, button, settled } = await openView(browser, client);
+    for (const { action } of verdicts) await button(action).click().then(settled);
+    await page.setViewportSize({ width: 720, height: 1400 });
+    await view.locator("#goal").click();
+    await view.locator("body").screenshot({ path: join(folder, "view.png") });
+  } finally {
+    await Promise.all([client.close(), browser.close()]);
+  }
+}
+
 try {
   const [moves, maps] = [scratchFile("moves.jsonl", TRAJECTORY), scratchFile("maps.jsonl", MAP)];
   forage("replay", moves, "--maps", maps, "--out", join(folder, "metric.svg"));
@@ -87,6 +112,7 @@ try {
   forage("replay", run, "--episode", "cooking-chicken-tacos-medium", "--out", join(folder, "replay.gif"));
 
   await photographReports();
+  await photographView();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

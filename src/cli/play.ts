@@ -55,7 +55,7 @@ async function play(flags: PlayFlags): Promise<void> {
   process.on("exit", () => store.close());
   const terminalGame = new TerminalGame({ store, condition, ownSession: session });
   const screen = new GameScreen(terminalGame);
-  await runFullScreen({ draw: (display) => screen.draw(display), press: (key) => terminalGame.press(key) });
+  await runFullScreen({ draw: (display) => screen.draw(display), press: (key) => screen.press(key) });
 
   await print([...totalsLines(terminalGame), ...leftOutLines(terminalGame)]);
   say(`The log is ${logPath(store.logDir, session)}`);
@@ -78,13 +78,16 @@ function requireTerminal(showsPictures: boolean): void {
 }
 
 function totalsLines({ history }: TerminalGame): string[] {
-  return totalsOf(history, REFERENCE_BASELINE).map(({ baseline, episodes, successes, steps, rates }) => {
+  const totals = totalsOf(history, REFERENCE_BASELINE);
+  if (totals.length === 0) return [];
+  const lines = totals.map(({ baseline, episodes, successes, steps, rates }) => {
     const errors = (rates ? describeScore(rates) : []).map(
       ({ label, rate }) => `${label.toLowerCase()} ${rate}`,
     );
-    const who = baseline === undefined ? "You" : `On the same maps, baseline:${baseline}`;
-    return `${who} solved ${successes} of ${episodes} in ${steps} steps.\n${rates ? `  ${errors.join(", ")}\n` : ""}`;
+    const who = baseline === undefined ? "You" : `On the same maps, a simple program (baseline:${baseline})`;
+    return `${who} solved ${successes} of ${episodes} in ${counted(steps, "step")}.\n${rates ? `  ${errors.join(", ")}\n` : ""}`;
   });
+  return [`Totals of this session: ${counted(totals[0]!.episodes, "finished map")}.\n`, ...lines];
 }
 
 /** The totals cover only maps that were played to an end. */

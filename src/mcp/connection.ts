@@ -10,8 +10,8 @@ export interface View {
   offerPage(server: Server): void;
   /** The tools of the game with the page attached, and the page's own. */
   listTools(tools: ToolListing[]): ToolListing[];
-  /** Answers a call to any of them. */
-  callTool(connection: Connection, call: Call, client?: string): ToolResult;
+  /** Answers a call to any of them. It is applied and logged before this returns. */
+  callTool(connection: Connection, call: Call, client?: string): ToolResult | Promise<ToolResult>;
 }
 
 /** What a client is connected to. It holds no state: sessions live in the store. */

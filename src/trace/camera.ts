@@ -23,6 +23,17 @@ export function areaOf({ corner: [left, top], rows }: Scene, border = 0): Area {
   };
 }
 
+/** The least area that holds these cells, and one more on each side. */
+export function areaAround(cells: readonly Point[]): Area {
+  const spanOf = (axis: 0 | 1): Point =>
+    cells.reduce<Point>(
+      ([least, most], cell) => [Math.min(least, cell[axis] - 1), Math.max(most, cell[axis] + 1)],
+      [Infinity, -Infinity],
+    );
+  const [[left, right], [bottom, top]] = [spanOf(0), spanOf(1)];
+  return { left, top, columns: right - left + 1, rows: top - bottom + 1 };
+}
+
 /** A window on a map. It stays put while it holds all of the map, or else while there is room around the agent. */
 export class Camera {
   private last: Area | undefined;

@@ -182,7 +182,13 @@ export function tasksOnMap(scene: Scene): Map<string, SceneTask> {
 /** "needs A and B, or C". Empty if nothing is needed. */
 export function describeNeeds(needs: Needs, joined = (group: string[]) => listed(group, "and")): string {
   if (needs.length === 0 || needs.some((group) => group.length === 0)) return "";
-  return `needs ${needs.map(joined).join(", or ")}`;
+  // Once part of them is done, one alternative may repeat another, or ask for more than it.
+  const covers = (group: string[], other: string[]): boolean => other.every((name) => group.includes(name));
+  const least = needs.filter(
+    (group, index) =>
+      !needs.some((other, at) => covers(group, other) && (at < index || !covers(other, group))),
+  );
+  return `needs ${least.map(joined).join(", or ")}`;
 }
 
 /** "ready", or "waiting: needs Key". */

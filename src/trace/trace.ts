@@ -165,6 +165,13 @@ export class Trace {
     return frame && { frame, note };
   }
 
+  /** The cell after each of these steps, in the agent's own coordinates. */
+  cellsAt(first: number, last: number): Point[] {
+    const places = this.walk().places.slice(first, last + 1);
+    const { knowledge } = this.head.game;
+    return places.map((place) => knowledge.pointOf(place >> knowledge.topology.placeBits));
+  }
+
   // What follows is in the map's coordinates, and tells more than was observed: never show it during play.
 
   /** The scene, with all that the agent had not seen. */

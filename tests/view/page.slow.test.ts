@@ -1,28 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { CHROMIUM, launchChromium } from "../support/browser.js";
-import { serve } from "../support/client.js";
-import { openView } from "./host.js";
+import { describe, expect, test } from "vitest";
+import { CHROMIUM } from "../support/browser.js";
+import { actionsOf, useChats } from "./chat.js";
 import { ERRAND, field, TWO_STEPS } from "./maps.js";
 
-const actionsOf = (row) => row.verdicts.map(({ action }) => action);
-
 describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () => {
-  let browser = null;
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser.close());
-
-  async function open(maps, args, options = (_server) => ({})) {
-    const server = await serve({ maps, args: ["--view", ...args] });
-    const shown = await openView(browser, server.client, options(server));
-    onTestFinished(async () => {
-      await shown.page.close();
-      expect(shown.crashes).toEqual([]);
-    });
-    return { ...server, ...shown };
-  }
+  const open = useChats();
 
   test("one map is won by keyboard and the next by mouse, and the log scores those moves", async () => {
     const { view, page, press, sees, button, rows } = await open([ERRAND, ERRAND], ["--feedback", "end"]);
@@ -55,25 +37,27 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
     expect(byKeys).toMatchObject({
       success: true,
       exploitation_errors: 1,
-      condition: { player: "human", view: true },
+      condition: { player: "human", view: true, coached: true },
     });
     expect(byMouse).toMatchObject({ success: true, union_errors: 0, condition: byKeys.condition });
     const totals = await view.getByRole("row").allInnerTexts();
     expect(totals[1]).toMatch(/You\s+2\/2\s+14\s+0\.0%\s+16\.7%/);
-    expect(totals[2]).toMatch(/Baseline frontier_revisit, same maps\s+2\/2\s+12\s+0\.0%\s+0\.0%/);
+    expect(totals[2]).toMatch(/Baseline, same maps\s+2\/2\s+12\s+0\.0%\s+0\.0%/);
 
     const told = (await page.evaluate(() => window.modelContext)).join("\n");
     expect(told).toContain('"exploitation_errors":1');
     expect(told).not.toMatch(/closer|acceptable/);
   });
 
-  test("quick keys keep their order on a slow host, and the map follows them across a large field", async () => {
-    let calls = 0;
-    const { view, press, sees, button, rows } = await open([field(24), TWO_STEPS], [], ({ client }) => ({
+  test("quick keys keep their order, and the map follows them across a large field", async () => {
+    const { view, page, sees, button, rows, holdCalls } = await open([field(24), TWO_STEPS], [], {
       width: 340,
-      callServer: (params) => sleep(calls++ % 3 === 0 ? 30 : 0).then(() => client.callTool(params)),
-    }));
-    await press(...Array(23).fill(["w", "d"]).flat(), "d", "d");
+    });
+    await page.clock.setFixedTime(0);
+    const { release } = holdCalls(({ name }) => name === "view_move");
+    await view.getByRole("application").focus();
+    for (const key of [...Array(23).fill(["w", "d"]).flat(), "d", "d"]) await page.keyboard.press(key);
+    release();
     await sees("Solved in 46 steps.");
 
     const [map, player] = [
@@ -86,7 +70,7 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
     expect(player.y).toBeGreaterThan(map.y);
     expect(await view.locator("html").evaluate((root) => root.scrollWidth)).toBe(340);
     await button("Whole map").click();
-    expect((await view.locator("#map .agent").boundingBox()).width).toBeLessThan(player.width / 2);
+    expect(Number((await view.locator("#map").getAttribute("viewBox")).split(" ")[3])).toBeGreaterThan(24);
 
     expect(await view.locator("main").innerText()).not.toMatch(/error/i);
     expect((await rows()).map(actionsOf)).toEqual([Array(23).fill(["up", "right"]).flat()]);
@@ -110,8 +94,9 @@ describe.skipIf(!CHROMIUM)("the view in Chromium, under the real AppBridge", () 
     await expect.poll(paper, { timeout: 60_000 }).toBe("rgb(1, 2, 3)");
 
     await button("right").click();
+    await button("Take over: right").click();
     await button("Give up").click();
-    await button("Really?").click();
+    await button("Yes, give up").click();
     await sees("Given up after 1 step.");
     expect((await rows()).map((row) => [row.terminated_reason, row.condition.player])).toEqual([
       ["goal_activated", undefined],

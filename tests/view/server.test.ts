@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
 import { evaluateRows, forage } from "../support/cli.js";
 import { serve } from "../support/client.js";
 import { logsIn, recordsOf, scratchDir, suiteFile } from "../support/files.js";
@@ -7,6 +8,8 @@ import { connectHttp, serveHttp } from "../support/http.js";
 import { ERRAND, field, TWO_STEPS, WON_AT_START } from "./maps.js";
 
 const serveView = (maps, args = [], logDir = undefined) => serve({ maps, args: ["--view", ...args], logDir });
+
+const ofTheMap = ({ episode, current, lastPlayed, version, ...state }) => state;
 
 /** A new chat: the model asks for a map. */
 async function chat({ next, call }) {
@@ -57,10 +60,70 @@ describe("what the page's tools tell", () => {
     const { session, person } = await chat(server);
     await server.next({ session, count: 2 });
     const states = [await person(1, "up", "right", "down"), await person(2, "up", "right", "down")];
-    const [first, second] = states.map(({ episode: _, version: __, ...state }) => state);
+    const [first, second] = states.map(ofTheMap);
     expect(first).toEqual(second);
     expect(first.scene.rows).toEqual([" ## ", "#..?", "#.# ", " #  "]);
     expect(first.totals).toEqual([]);
+  });
+
+  test.each([
+    ["grid", ["up"], ["right", "right", "right", "up", "left"]],
+    ["voxel", ["forward"], ["turn_right", "forward", "turn_left", "forward"]],
+  ])(
+    "in the %s world, the diagnosis and the routes tell nothing that was not seen",
+    async (world, first, rest) => {
+      // The voxel world counts from the start, so there the start may lie elsewhere too.
+      const shift = world === "voxel" ? 2 : 0;
+      const twin = {
+        ...ERRAND,
+        rows: ["......", "######", "....##", ".#####"].map((row) => "#".repeat(shift) + row),
+        start: [shift, 0],
+        tasks: { Gate: { at: [1 + shift, 1], needs: [["Key"]] }, Key: { at: [3 + shift, 1] } },
+        budget: 99,
+      };
+      const server = await serveView([ERRAND, twin], ["--feedback", "end", "--world", world]);
+      const { session, model, person } = await chat(server);
+      await server.next({ session, count: 2 });
+      for (const number of [1, 2]) await model(number, ...first).then(() => person(number, ...rest));
+      await server.next({ session, give_up: true });
+      const ask = (number) => server.call("view_state", { episode: `${session}.${number}` });
+      const [one, other] = [await ask(1), await ask(2)].map(ofTheMap);
+      expect(one.debrief.finish.shortest.length).toBeGreaterThan(2);
+      expect(one.modelSteps).toEqual([
+        {
+          first: 1,
+          last: 1,
+          cells: [
+            [0, 0],
+            [0, 1],
+          ],
+        },
+      ]);
+      expect(other).toEqual(one);
+    },
+  );
+
+  test("the diagnosis is loaded only when a map has ended", async () => {
+    const loadsDiagnosis = async (...directions) => {
+      const coverage = scratchDir();
+      const args = ["--view", "--feedback", "end"];
+      const server = await serve({
+        maps: [TWO_STEPS],
+        args,
+        launcher: ["env", `NODE_V8_COVERAGE=${coverage}`],
+      });
+      await (await chat(server)).person(1, ...directions);
+      await server.client.close();
+      const read = () => JSON.parse(readFileSync(join(coverage, readdirSync(coverage)[0]), "utf8")).result;
+      const files = (await vi.waitFor(read, 60_000)).filter(({ url }) => url.startsWith("file:"));
+      return files.some(({ url }) =>
+        /as the crow flies|search_steps/.test(readFileSync(new URL(url), "utf8")),
+      );
+    };
+    expect(await Promise.all([loadsDiagnosis("right"), loadsDiagnosis("right", "right")])).toEqual([
+      false,
+      true,
+    ]);
   });
 
   test.each([
@@ -81,8 +144,11 @@ describe("what the page's tools tell", () => {
     expect(Object.fromEntries(states.map(([name, state]) => [name, state.mistakes?.count]))).toEqual(
       expected,
     );
+    expect(states.filter(([, { debrief }]) => debrief).map(([name]) => name)).toEqual(
+      feedback === "none" ? [] : ["modelEnded"],
+    );
     expect(modelOpen.replayed !== undefined).toBe(feedback === "step");
-    expect(/error|rates|baseline/.test(JSON.stringify(states))).toBe(feedback !== "none");
+    expect(/error|rates|baseline|debrief/.test(JSON.stringify(states))).toBe(feedback !== "none");
   });
 
   test("a session begun without the view stays out of its reach", async () => {
@@ -147,6 +213,43 @@ describe("whose episode it is", () => {
       ["map-1", "human", "goal_activated_at_start"],
       ["map-2", "human", "goal_activated"],
     ]);
+  });
+});
+
+describe("the log of a person's game", () => {
+  test.each([
+    ["none", undefined],
+    ["end", true],
+    ["step", undefined],
+  ])("under --feedback %s, has coached: %s, and the model's never has", async (feedback, coached) => {
+    const server = await serveView([TWO_STEPS, TWO_STEPS], ["--feedback", feedback]);
+    const { session, model, person } = await chat(server);
+    await model(1, "right", "right");
+    await server.next({ session });
+    await person(2, "right");
+    expect((await server.rows()).map(({ condition }) => condition.coached)).toEqual([undefined, coached]);
+  });
+
+  test("keeps a map won at its start in the group of the others", async () => {
+    const server = await serveView([WON_AT_START, TWO_STEPS], ["--feedback", "end"]);
+    await (await chat(server)).person(2, "right", "right");
+    const [won, played] = await server.rows();
+    expect(won.condition).toEqual(played.condition);
+  });
+
+  test("gives the same diagnosis in memory as when it is read back", async () => {
+    const args = ["--feedback", "end", "--player", "human"];
+    const server = await serveView([ERRAND], args);
+    const { session, episode } = await chat(server);
+    await server.call("submit_action_batch", { episode, actions: ["up", "up"] });
+    await server.next({ session, give_up: true });
+    const { debrief } = await server.call("view_state", { episode });
+    expect(debrief.findings).toContainEqual([
+      "Errors",
+      "Of 1, 1 hit a wall not yet seen when the batch was sent.",
+    ]);
+    const later = await serveView([ERRAND], args, server.logDir);
+    expect((await later.call("view_state", { episode })).debrief).toEqual(debrief);
   });
 });
 

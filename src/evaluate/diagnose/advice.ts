@@ -16,20 +16,23 @@ export interface Conclusion {
   changes: readonly Change[];
 }
 
-export function concludeFrom({
-  episodes,
-  steps,
-  errors,
-  causes,
-  main_cause,
-  memory_steps,
-}: Findings): Conclusion {
+/** A diagnosis speaks of an agent, or to a person who has played. */
+const VOICES = {
+  agent: { whose: "its", makes: "It makes", so: "tell it from others by steps and cost" },
+  person: { whose: "your", makes: "You make", so: "what is left to gain is in fewer steps" },
+};
+
+export function concludeFrom(
+  { episodes, steps, errors, causes, main_cause, memory_steps }: Findings,
+  voice: keyof typeof VOICES = "agent",
+): Conclusion {
+  const { whose, makes, so } = VOICES[voice];
   if (episodes === 0)
     return { sentence: "No episode counts yet, so there is nothing to diagnose.", changes: [] };
   const made = `${counted(errors, "error")} in ${thousands(steps)} step${steps === 1 ? "" : "s"}`;
   if (errors <= steps * HARDLY_ANY) {
     return {
-      sentence: `It makes hardly an error (${made}), so tell it from others by steps and cost.`,
+      sentence: `${makes} hardly an error (${made}), so ${so}.`,
       changes: [HARD],
     };
   }
@@ -41,8 +44,7 @@ export function concludeFrom({
   }
   if (main_cause === null) {
     return {
-      sentence:
-        "Most of its errors have no cause that the log can tell, and causes are fitted only on the grid.",
+      sentence: `Most of ${whose} errors have no cause that the log can tell, and causes are fitted only on the grid.`,
       changes: [ON_THE_GRID],
     };
   }
@@ -50,7 +52,7 @@ export function concludeFrom({
   const what = isFitted ? `look as if ${meaning}` : meaning;
   const span = main_cause === "forgot" && memory_steps !== null ? ` (about ${memory_steps})` : "";
   return {
-    sentence: `${percent(causes[main_cause]!)} of its errors ${what}${span}.`,
+    sentence: `${percent(causes[main_cause]!)} of ${whose} errors ${what}${span}.`,
     changes: [...changes, LAST_RESORT],
   };
 }

@@ -97,5 +97,7 @@ export const STEP_FIGURES = {
 export type StepFigure = keyof typeof STEP_FIGURES;
 export const STEP_FIGURE_NAMES = Object.keys(STEP_FIGURES) as StepFigure[];
 
-export const FITTED_CAUTION = "Fitted causes say what the moves look like, not what the agent thought.";
+export const cautionFor = (player: string): string =>
+  `Fitted causes say what the moves look like, not what ${player} thought.`;
+export const FITTED_CAUTION = cautionFor("the agent");
 export const NOT_FITTED = "Causes are fitted only on the grid, so only walls and unreadable moves are named.";

@@ -60,7 +60,8 @@ export function diagnose(members: readonly Diagnosable[]): {
   findings: Findings;
   episodes: EpisodeDiagnosis[];
 } {
-  const fitted = members[0]?.play().world === GRID;
+  // By name, since the server's bundle has a copy of each world.
+  const fitted = members[0]?.play().world.name === GRID.name;
   const rules = { invalid: 0, no_gain: 0, stale: 0 };
   const byKind = KINDS.map(() => 0);
   let weights: Float64Array | undefined;

@@ -24,7 +24,7 @@ interface Context {
 
 interface PageTool {
   listing: ToolListing;
-  answer(context: Context): ToolResult;
+  answer(context: Context): Promise<ToolResult>;
 }
 
 const FOR_THE_PAGE = "Only for the map shown in the chat; a model must not call it.";
@@ -36,15 +36,15 @@ function definePageTool<Input extends z.ZodObject>(definition: {
   readOnly: boolean;
   input: Input;
   texts: { tool: string } & Record<keyof Input["shape"], string>;
-  run(input: z.output<Input>, context: Context): ViewState | { unchanged: true };
+  run(input: z.output<Input>, context: Context): Promise<ViewState> | { unchanged: true };
 }): PageTool {
   const { name, input, texts } = definition;
   const listing = listingOf(definition, { ...texts, tool: `${texts.tool} ${FOR_THE_PAGE}` });
   return {
     listing: { ...listing, _meta: { ui: { visibility: ["app"] } } },
-    answer(context) {
+    async answer(context) {
       try {
-        const state = definition.run(readArguments(name, input, context.call.arguments), context);
+        const state = await definition.run(readArguments(name, input, context.call.arguments), context);
         return { content: [{ type: "text", text: JSON.stringify(state) }] };
       } catch (error) {
         if (error instanceof InputError || error instanceof JobError) return refusalOf(error.message);
@@ -119,7 +119,10 @@ function sessionOf(handle: string, { connection: { confined, ownSession } }: Con
 function look(handle: string, context: Context): { history: History; version: string; episode: Episode } {
   const seen = context.store.peek(sessionOf(handle, context));
   const episode = seen?.history.episodes.at(parseHandle(handle).number - 1);
-  if (!seen || !episode) throw unknownEpisode(handle);
+  if (!seen || !episode)
+    throw new InputError(
+      `There is no episode ${quote(handle)} in the server's log folder. Ask for a new map.`,
+    );
   // The log folder may also hold benchmark runs, whose conditions allow no such memory.
   if (!seen.history.header.condition.view) {
     throw new InputError(`The session of ${quote(handle)} was begun without --view, so it cannot be shown.`);
@@ -127,11 +130,15 @@ function look(handle: string, context: Context): { history: History; version: st
   return { ...seen, episode };
 }
 
-function stateOf(handle: string, context: Context, step?: number): ViewState {
+async function stateOf(handle: string, context: Context, step?: number): Promise<ViewState> {
   const { history, version, episode } = look(handle, context);
-  return {
+  const state = {
     ...describeEpisode(history, episode, step),
     version,
     totals: totalsOf(history, context.reference),
   };
+  if (!state.score) return state;
+  // The diagnosis is loaded when a map first ends. That needs no lock, since an ended map never changes.
+  const { debriefOf } = await import("./debrief.js");
+  return { ...state, debrief: debriefOf(history, episode) };
 }

@@ -8,42 +8,27 @@ import {
 import { render } from "preact";
 import type { ViewState } from "../../mcp/view/state.js";
 import type { NextBatch } from "../../session/replies.js";
+import { forAPerson } from "../playing.js";
 import { Game } from "./game.js";
+import { Notice } from "./news.js";
 import { Remote } from "./remote.js";
 
 declare const PRODUCT_VERSION: string;
 
 const app = new App({ name: "forage", version: PRODUCT_VERSION });
-const remote = new Remote(app, { onState: draw, onProblem: notify });
+const remote = new Remote(app, paint);
 let shown: ViewState | undefined;
-let notice: string | undefined;
 
-function paint(state = shown): void {
-  const page = (
-    <>
-      {notice !== undefined && (
-        <p id="notice" role="alert">
-          {notice}
-        </p>
-      )}
-      {state && <Game state={state} remote={remote} />}
-    </>
-  );
+function paint(): void {
+  const { state, notice } = remote;
+  const page = state ? <Game state={state} remote={remote} /> : <Notice text={notice} />;
   render(page, document.getElementById("app")!);
-}
-
-function notify(message: string | undefined): void {
-  notice = message;
-  paint();
-}
-
-function draw(state: ViewState): void {
-  if (!shown) notice = undefined;
-  paint(state);
+  if (!state || state === shown) return;
   const isSame = shown?.episode === state.episode;
   const hasJustEnded = isSame && shown?.status === "open" && state.status !== "open";
-  if (hasJustEnded && document.hasFocus()) document.getElementById("next")?.focus({ preventScroll: true });
-  if (state.byHand && (hasJustEnded || !isSame || !shown?.byHand)) tellModel(state);
+  // A map that was over before it was shown is only being looked at.
+  const hasJustBegun = state.status === "open" && !(isSame && shown?.byHand);
+  if (state.byHand && (hasJustEnded || hasJustBegun)) tellModel(state);
   shown = state;
 }
 
@@ -64,11 +49,11 @@ function applyTheme({ theme, styles }: McpUiHostContext = {}): void {
 app.addEventListener("toolresult", ({ content, isError }) => {
   const text = content?.[0]?.type === "text" ? content[0].text : "";
   if (isError || !text.startsWith("{"))
-    return notify(text || "No map came with this call. Ask for one again.");
+    return remote.notify(`The model's call brought no map. ${forAPerson(text)} Ask it for one again.`);
   const { session, episodes }: NextBatch = JSON.parse(text);
   remote.attach(episodes[0]?.episode ?? `${session}.0`);
 });
-app.addEventListener("toolcancelled", () => notify("The call for a map was cancelled."));
+app.addEventListener("toolcancelled", () => remote.notify("The call for a map was cancelled."));
 app.addEventListener("hostcontextchanged", applyTheme);
 app.onteardown = () => {
   remote.stop();
@@ -77,8 +62,9 @@ app.onteardown = () => {
 new IntersectionObserver((entries) => {
   remote.isWatched = entries.at(-1)!.isIntersecting;
 }).observe(document.body);
-notify("Waiting for a map…");
+paint();
 app.connect().then(
   () => applyTheme(app.getHostContext()),
-  (error: Error) => notify(`This page works only inside an MCP client that shows apps: ${error.message}`),
+  (error: Error) =>
+    remote.notify(`This page works only inside an MCP client that shows apps: ${error.message}`),
 );

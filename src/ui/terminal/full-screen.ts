@@ -16,7 +16,7 @@ export interface Display {
 
 export interface FullScreenProgram {
   draw(display: Display): string[];
-  /** Takes a key's name, such as "up" or "q". Returns false to end. */
+  /** Takes a key's name, such as "up", "q" or "?". Returns false to end. */
   press(key: string): boolean;
   /** For a program that moves by itself: the milliseconds from a drawing to `tick`, which returns false to end. */
   delay?(): number | undefined;
@@ -78,7 +78,7 @@ export async function runFullScreen(program: FullScreenProgram): Promise<void> {
     drawSoon();
     return program.tick!();
   };
-  const onKey = (_text: unknown, { name = "", ctrl, meta }: Key): void =>
+  const onKey = (text: string | undefined, { name = text ?? "", ctrl, meta }: Key): void =>
     guarded(() => {
       drawSoon();
       // Raw mode turns these into keys, where they would be signals and the end of input.

@@ -4,16 +4,24 @@ import type { History } from "../../log/history.js";
 import { replyTo } from "../../mcp/call-tool.js";
 import type { Connection } from "../../mcp/connection.js";
 import { ownSession } from "../../mcp/routing.js";
+import { currentEpisode, showsErrors } from "../../mcp/view/describe.js";
 import { traceOf } from "../../trace/trace.js";
-import { type ArrowKey, arrowKeyOf } from "../playing.js";
+import { type ArrowKey, arrowKeyOf, errorAfter, forAPerson, taskAfter } from "../playing.js";
+
+const SCROLLS: Record<ArrowKey, number> = { up: -3, down: 3, left: 0, right: 0 };
 
 /** A person at a session: what each key does, and what is being looked at. Moves go through the tools. */
 export class TerminalGame {
   readonly history: History;
   episode: Episode;
   isAskingToGiveUp = false;
-  /** Which of the episode's errors is being replayed. */
+  isReadingRules = false;
+  /** The step of the error that is being replayed. */
   replaying: number | undefined;
+  /** The name of the task that the map points out. */
+  finding: string | undefined;
+  /** How many lines of the rules, or of a diagnosis, have been scrolled past. */
+  scrolled = 0;
 
   constructor(private readonly connection: Connection) {
     this.history = ownSession(connection, undefined)!.history;
@@ -27,45 +35,75 @@ export class TerminalGame {
 
   /** The steps of the errors that the condition lets the person see by now. */
   get mistakes(): readonly number[] {
-    const { feedback } = this.history.header.condition;
-    const areShown = feedback === "step" || (feedback === "end" && !this.episode.isOpen);
-    return areShown ? traceOf(this.episode).errors : [];
+    return showsErrors(this.history.header.condition.feedback, this.episode)
+      ? traceOf(this.episode).errors
+      : [];
+  }
+
+  /** Whether the diagnosis of an ended map is what the screen shows. */
+  get showsDiagnosis(): boolean {
+    const hasFeedback = this.history.header.condition.feedback !== "none";
+    return hasFeedback && !this.episode.isOpen && this.replaying === undefined && this.finding === undefined;
   }
 
   /** Returns false to quit. */
   press(key: string): boolean {
-    const arrow = arrowKeyOf(key);
     if (key === "q") return false;
+    const arrow = arrowKeyOf(key);
     if (this.isAskingToGiveUp) {
       this.isAskingToGiveUp = false;
       if (key === "y") this.call("request_next_batch", { give_up: true });
-    } else if (this.episode.isOpen) {
-      const direction = arrow && this.history.world.arrowKeys[arrow];
-      if (direction)
-        this.call("move", { direction, episode: `${this.history.header.session}.${this.episode.number}` });
-      this.isAskingToGiveUp = key === "g";
-    } else if (key === "n" || key === "return" || key === "enter") {
-      if (!this.hasNext) return false;
-      [this.episode, this.replaying] = [this.nextEpisode(), undefined];
-    } else this.replay(key, arrow);
+    } else if (arrow) this.pressArrow(arrow);
+    else if (this.isReadingRules || key === "?")
+      [this.isReadingRules, this.scrolled] = [!this.isReadingRules, 0];
+    else if (!this.episode.isOpen && ["n", "return", "enter"].includes(key)) return this.goOn();
+    else this.pressCommand(key);
     return true;
   }
 
-  private replay(key: string, arrow: ArrowKey | undefined): void {
-    const { length } = this.mistakes;
-    // Arrows begin no replay: some are still on their way when an episode ends.
-    if (this.replaying === undefined) this.replaying = key === "r" && length > 0 ? 0 : undefined;
-    else if (arrow === "left" || arrow === "up") this.replaying = Math.max(0, this.replaying - 1);
-    else if (key === "escape" || this.replaying === length - 1) this.replaying = undefined;
-    else if (arrow || key === "r" || key === "space") this.replaying += 1;
+  private pressArrow(arrow: ArrowKey): void {
+    const { episode, history } = this;
+    const direction = history.world.arrowKeys[arrow];
+    if (this.isReadingRules || this.showsDiagnosis)
+      this.scrolled = Math.max(0, this.scrolled + SCROLLS[arrow]);
+    else if (this.replaying !== undefined) this.replaying = errorAfter(arrow, this.mistakes, this.replaying);
+    else if (episode.isOpen && direction) {
+      this.finding = undefined;
+      this.call("move", { direction, episode: `${history.header.session}.${episode.number}` });
+    }
+  }
+
+  private pressCommand(key: string): void {
+    const { episode, replaying, finding } = this;
+    if (key === "g") this.isAskingToGiveUp = episode.isOpen && replaying === undefined;
+    else if (key === "escape") this.lookAt(undefined, undefined);
+    else if (key === "r" || (key === "space" && replaying !== undefined))
+      this.lookAt(errorAfter(key, this.mistakes, replaying), undefined);
+    else if (key === "t")
+      this.lookAt(undefined, taskAfter(traceOf(episode).sceneAt(episode.actions.length), finding));
+  }
+
+  private lookAt(step: number | undefined, task: string | undefined): void {
+    [this.replaying, this.finding, this.scrolled] = [step, task, 0];
+  }
+
+  private goOn(): boolean {
+    if (!this.hasNext) return false;
+    this.episode = this.nextEpisode();
+    this.lookAt(undefined, undefined);
+    return true;
   }
 
   private nextEpisode(): Episode {
     this.call("request_next_batch", {});
-    return this.history.open[0] ?? this.history.episodes.at(-1)!;
+    return currentEpisode(this.history);
   }
 
   private call(tool: string, given: object): void {
-    replyTo(this.connection, { tool, arguments: given, by: "human" }, (text) => new JobError(text));
+    replyTo(
+      this.connection,
+      { tool, arguments: given, by: "human" },
+      (text) => new JobError(forAPerson(text)),
+    );
   }
 }

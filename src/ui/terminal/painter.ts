@@ -76,8 +76,14 @@ export function taskCell({ mark, state }: SceneTask): Cell {
   return [state, mark.padStart(2, state === "unseen" ? "░" : " ") + TASK_SIGNS[state]];
 }
 
+interface Marked extends Layers {
+  pathStyle?: Style;
+  /** A task to point out. */
+  found?: SceneTask;
+}
+
 /** A part of the map. A cell is three characters wide, or two where room is short. */
-export function drawMap(layers: Layers, area: Area, cellWidth: 2 | 3, paint: Paint): string[] {
+export function drawMap(layers: Marked, area: Area, cellWidth: 2 | 3, paint: Paint): string[] {
   const signs = signsOf(layers, cellWidth);
   return Array.from({ length: area.rows }, (_, row) =>
     Array.from({ length: area.columns }, (_, column) => {
@@ -89,14 +95,17 @@ export function drawMap(layers: Layers, area: Area, cellWidth: 2 | 3, paint: Pai
 }
 
 /** What is drawn over the ground, by cell. */
-function signsOf({ scene, arrows, path = [], errors = [] }: Layers, cellWidth: number): Map<string, Cell> {
+function signsOf(
+  { scene, arrows, path = [], errors = [], pathStyle = "dim", found }: Marked,
+  cellWidth: number,
+): Map<string, Cell> {
   const signs = new Map<string, Cell>();
   const joints = new Map<string, number>();
   const join = ([x, y]: Point, [toX, toY]: Point): void => {
     const bearing = x === toX ? 1 + y - toY : 2 + x - toX;
     const ways = (joints.get(`${x},${y}`) ?? 0) | (1 << bearing);
     joints.set(`${x},${y}`, ways);
-    signs.set(`${x},${y}`, ["dim", `${ways & 8 ? "─" : " "}${JOINTS[ways]}${ways & 2 ? "─" : " "}`]);
+    signs.set(`${x},${y}`, [pathStyle, `${ways & 8 ? "─" : " "}${JOINTS[ways]}${ways & 2 ? "─" : " "}`]);
   };
   for (const { ends } of path) {
     join(ends[0], ends[1]);
@@ -113,6 +122,7 @@ function signsOf({ scene, arrows, path = [], errors = [] }: Layers, cellWidth: n
       mark && mark.length < cellWidth ? mark.padStart(2) + sign : ` ${sign}`.padEnd(3),
     ]);
   };
+  if (found) put(found.at, "agent", "<");
   // The way out may be the very move that was made.
   const coloured = arrows.filter(({ colour }) => colour);
   for (const alike of groupBy(coloured, ({ bearing }) => bearing)) {
