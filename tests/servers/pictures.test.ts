@@ -19,7 +19,7 @@ test("a model is shown the voxel world's pictures", async () => {
     "text",
     ...heldTo({ move: { enum: ["turn_left", "turn_right"] } }),
   ];
-  const { code, stderr, rows, requests, answers } = await play(ollama, [corridor(2)], flags, {
+  const { code, stderr, rows, requests, answers } = await play(ollama, [corridor(1)], flags, {
     recording: "ollama-pictures",
   });
   expect(code, stderr).toBe(0);
