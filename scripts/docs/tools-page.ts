@@ -8,7 +8,7 @@ import { resolveSetup } from "../../src/session/setup.js";
 import { SessionStore } from "../../src/session/store.js";
 import { rulesFor } from "../../src/session/wording.js";
 import { parseMap } from "../../src/suite/parse-map.js";
-import { fenced, GENERATED, page, table } from "./markdown.js";
+import { fenced, GENERATED, page } from "./markdown.js";
 
 const EXAMPLE_MAP = parseMap({
   id: "example",
@@ -55,45 +55,28 @@ const GUIDE: Record<string, { example: JsonObject; notes: string }> = {
 
 const INTRODUCTION = `A reply is one text block that holds one JSON object; in [the voxel world](voxel.md), pictures follow it.
 There is no \`structuredContent\`, because some clients then drop the text and the pictures. A call that cannot be
-understood gets \`isError\` and a sentence that says how to fix it. It is logged, and costs no step. The examples
-below are one session.`;
+understood gets \`isError\` and a sentence that says how to fix it. It is logged, and costs no step.`;
 
-const OBSERVATIONS = table(
-  ["Key", "When", "Holds"],
-  [
-    ["`step`, `status`", "always", "the steps so far; `open`, `success`, `budget_exhausted` or `gave_up`"],
-    ["`position`, `legal_moves`", "on the grid", "`[x, y]`, and the directions with no wall"],
-    ["`invalid`", "after an invalid action", "the reason"],
-    [
-      "`discovered`, `activated`",
-      "when there are any",
-      "new tasks as `{name, needs, unlocks}`, and newly active names",
-    ],
-    ["`all_discovered`, `all_activated`", "`--preset paper` or `leaderboard`", "all such names so far"],
-    ["`memory`", "`--memory summary`", "the `summary` probe; in a batch, once beside `observations`"],
-    [
-      "`score`",
-      "`--feedback end` or `step`, at the end",
-      "the two rates and their counts; `request_next_batch` adds `totals`",
-    ],
-    ["`verdict`", "`--feedback step`", "`step`, `state`, `error`, `reason` and `acceptable`"],
-  ],
-);
+const OBSERVATIONS = `- \`step\` and \`status\`: \`open\`, \`success\`, \`budget_exhausted\` or \`gave_up\`
+- on the grid, \`position\` and \`legal_moves\`
+- where they apply, \`invalid\`, \`discovered\` and \`activated\`; under a preset, \`all_discovered\` and \`all_activated\`
+- under \`--memory summary\`, \`memory\`: the \`summary\` probe, once in a batch
+- under \`--feedback\`, the \`score\` at the end and \`totals\`; with \`step\`, each \`verdict\``;
 
 const HANDLES = `An episode's handle is \`SESSION.N\`, and the session's name locates its log. So a handle works from any
 connection and after any restart, under the conditions in that log. A stdio process, and the HTTP path
 \`/mcp/NAME\`, have a session of their own: there \`session\` may be left out, and so may \`episode\` while just one is
 open. On bare \`/mcp\` and under \`--view\`, \`request_next_batch\` with no \`session\` starts a new one.
 
-\`forage serve --session NAME\` resumes a session. Other flags or another suite are refused, with the difference named.
+\`forage serve --session NAME\` resumes a session. Other flags are refused.
 
-To make a call safe to send twice, put a key in its \`_meta["forage/call"]\`. A repeat of that key within the
-session gets the first answer.`;
+After a broken connection, a client cannot tell whether its move was made. Put a key in \`_meta["forage/call"]\`, and a
+repeat within the session gets the first answer. The call that begins a session on bare \`/mcp\` has none yet.`;
 
 const TOLERANCE = `Lists, numbers and booleans that arrive as text are repaired, and so are numbers sent for text. \`null\`, \`""\`
 and \`"null"\` count as absent. An unknown argument is ignored unless it looks like a misspelling. Schemas are flat,
 with their limits in the descriptions, because some clients refuse anything more. Calls sent at once are applied in
-order of arrival. Sessions never expire.`;
+order of arrival.`;
 
 export function toolsPage(): string {
   const setup = { ...resolveSetup({}), maps: [EXAMPLE_MAP] };
@@ -105,19 +88,12 @@ export function toolsPage(): string {
     const { description, inputSchema } = tool.listing(setup.condition);
     const { example, notes } = GUIDE[tool.name]!;
     const reply = callTool(connection, { tool: tool.name, arguments: example }).content[0].text;
-    const rows = Object.entries(inputSchema.properties).map(([name, { type, description }]) => [
-      `\`${name}\`${inputSchema.required?.includes(name) ? "" : " (optional)"}`,
-      String(type),
-      String(description),
-    ]);
+    const items = Object.entries(inputSchema.properties).map(
+      ([name, { type, description }]) =>
+        `- \`${name}\` (${inputSchema.required?.includes(name) ? "" : "optional "}${type}): ${description}`,
+    );
     const exchange = `→ ${JSON.stringify(example)}\n← ${reply.replace(JSON.stringify(rules), '"…"')}`;
-    return [
-      `## ${tool.name}`,
-      `> ${description}`,
-      table(["Argument", "Type", "Description"], rows),
-      notes,
-      fenced("text", exchange),
-    ];
+    return [`## ${tool.name}`, `> ${description}`, items.join("\n"), notes, fenced("text", exchange)];
   });
   store.close();
   rmSync(store.logDir, { recursive: true });

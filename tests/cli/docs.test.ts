@@ -17,15 +17,25 @@ const PAGES = [
   ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? [`docs/${name}`] : [])),
 ];
 
+const anchorsOf = (name) =>
+  [...read(name).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
 test("the generated pages are up to date (npm run docs)", async () => {
   expect(read("docs/tools.md")).toBe(toolsPage());
   expect(read("docs/commands.md")).toBe(await commandsPage());
 });
 
-test("every link leads to a file, and the README lists every page", () => {
+test("every link leads to a file and a heading, and the README lists every page", () => {
   for (const name of PAGES) {
-    for (const [, target] of read(name).matchAll(/]\((?!https?:|#)([^)#]+)/g)) {
-      expect(existsSync(join(ROOT, dirname(name), target)), `${name} links to ${target}`).toBe(true);
+    for (const [, target, anchor] of read(name).matchAll(/]\((?!https?:)([^)#]*)#?([^)]*)/g)) {
+      const path = target ? join(dirname(name), target) : name;
+      expect(existsSync(join(ROOT, path)), `${name} links to ${target}`).toBe(true);
+      if (anchor) expect(anchorsOf(path), `${name} links to ${path}`).toContain(anchor);
     }
   }
   for (const name of PAGES.slice(1)) expect(read("README.md")).toContain(`](${name})`);

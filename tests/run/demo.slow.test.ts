@@ -13,7 +13,7 @@ test("the demo tells a careful agent from a sloppy one, writes a report, and can
   expect(demo()).toBe(output);
 
   const [, table] = /```text\n(.*?)```/s.exec(readFileSync(join(ROOT, "README.md"), "utf8"));
-  expect(output, "the README shows this table").toContain(table);
+  expect(output, "the README shows this diagnosis").toContain(table);
 
   const report = join(cwd, "demo-run", "report.html");
   expect(output).toContain(report);
