@@ -142,7 +142,7 @@ export const FLAWS = {
 };
 
 /** A function from the observations so far to the next move. */
-export function playerOf(flaw, style, slips, goal, seed) {
+function playerOf(flaw, style, slips, goal, seed) {
   const random = seedrandom(seed);
   const habits = { targets: soundTargets, slips: 0, ...flaw.make(random) };
   let held: number | undefined;

@@ -4,7 +4,7 @@ import { Search } from "../../worlds/search.js";
 import type { KnownTask } from "../../worlds/task-knowledge.js";
 
 /** Ten tasks, as in `standard`, have at most 10 × 2⁹ states, or four times that with headings. */
-export const MAX_FINISH_STATES = 100_000;
+const MAX_FINISH_STATES = 100_000;
 /** A state's key holds its stop in the low bits: 256 tasks of four places each, and the start. */
 const STOP_BITS = 11n;
 

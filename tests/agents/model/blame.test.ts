@@ -87,6 +87,16 @@ describe("an answer", () => {
     expect(requests[1].body.messages[2].tool_calls[0].function.arguments).toBe('{"direction":"right"}');
   });
 
+  // github.com/ggml-org/llama.cpp/issues/20198
+  test("with arguments as an object is played", async () => {
+    const edit = ({ choices }) => {
+      choices[0].message.tool_calls[0].function.arguments = { direction: "right" };
+    };
+    const { play, requests } = await table({ script: [{ edit }], flags: NO_RETRY });
+    expect(blameOf(await play())).toBe("failure played_out");
+    expect(requests[1].step).toBe(1);
+  });
+
   const atCap = { maxOutputTokens: String(TURN_USAGE.output) };
   test.each([
     ["half a call at the cap", '{"direction":"ri', atCap, "output_limit"],

@@ -6,6 +6,7 @@ import type {
   LanguageModelV3Middleware,
 } from "@ai-sdk/provider";
 import { extractReasoningMiddleware, wrapLanguageModel } from "ai";
+import { isObject, objectIn } from "../../../common/json.js";
 import type { Quirk } from "../model-server.js";
 import { AFTER_RESULTS } from "../prompt.js";
 import type { Provider } from "./provider.js";
@@ -49,12 +50,41 @@ const keepReasoningDetails: LanguageModelV3Middleware = {
   },
 };
 
+/** TGI and some builds of llama.cpp send a call's arguments as an object, and the SDK takes only text. */
+async function withArgumentsAsText(response: Response): Promise<Response> {
+  if (!response.ok || !response.body) return response;
+  let text = "";
+  const asText = (key: string, value: unknown): unknown =>
+    key === "arguments" && isObject(value) ? JSON.stringify(value) : value;
+  // As a stream, so that a connection that is cut still fails where the SDK expects it.
+  const repair = new TransformStream<string, string>({
+    transform(piece) {
+      text += piece;
+    },
+    flush(stream) {
+      const reply = /"arguments"\s*:\s*{/.test(text) && objectIn(text);
+      stream.enqueue(reply ? JSON.stringify(reply, asText) : text);
+    },
+  });
+  return new Response(
+    response.body
+      .pipeThrough(new TextDecoderStream())
+      .pipeThrough(repair)
+      .pipeThrough(new TextEncoderStream()),
+    response,
+  );
+}
+
 export const provider: Provider = {
   keyVariables: ["FORAGE_API_KEY"],
   urlVariable: "FORAGE_BASE_URL",
   connect: (id, access) =>
     wrapLanguageModel({
-      model: createOpenAICompatible({ name: "compatible", ...access }).chatModel(id),
+      model: createOpenAICompatible({
+        name: "compatible",
+        ...access,
+        fetch: (...request) => access.fetch(...request).then(withArgumentsAsText),
+      }).chatModel(id),
       // A server with no reasoning parser leaves the thought in the text, where it would spoil a move.
       middleware: [keepReasoningDetails, extractReasoningMiddleware({ tagName: "think" }), tagThoughts],
     }),

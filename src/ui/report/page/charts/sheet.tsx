@@ -17,7 +17,7 @@ export interface Picture {
   caption?: string;
 }
 
-export interface KeyEntry {
+interface KeyEntry {
   text: string;
   /** About 16 pixels wide, around the origin. */
   sign: VNode;
