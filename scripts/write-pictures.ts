@@ -85,7 +85,7 @@ async function photographReports(): Promise<void> {
 
 /** The end of a map, played in the chat's view with a sloppy baseline's moves. */
 async function photographView(): Promise<void> {
-  const map = ["--suite", "cooking", "--map", DISH];
+  const map = ["--suite", "cooking", "--map", "cooking-chicken-tacos-medium"];
   const run = join(scratch, "sloppy");
   forage("run", "--agent", "baseline:noisy:0.1:0.2", ...map, "--out", run);
   const { verdicts } = JSON.parse(forage("evaluate", run, "--steps", "--format", "jsonl"));

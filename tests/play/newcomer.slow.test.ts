@@ -112,7 +112,7 @@ describe.skipIf(!TMUX)("a newcomer in the terminal", () => {
       /Search: 3 steps.* Finish: 8 steps more\. The shortest way known by then took 2,/,
     );
     expect(round.screen()).toMatch(/┌─.*\*! {2}B@.* \*!──B@/);
-    expect(round.screen()).toMatch(/└──────┘[^└]*$/);
+    expect(round.screen()).toMatch(/│ ████│ .*\n.*└─────┘ [^└]*$/);
   });
 
   test("gets none under --feedback none", async () => {

@@ -67,6 +67,12 @@ describe.skipIf(!CHROMIUM)("in the view, nothing is spent by accident", () => {
       await press("ArrowUp");
       await button("Give up").dblclick();
       await sees("Give this map up?");
+      // The second click of a double click lands on the cell that the question had covered.
+      await button("Play on").click();
+      await view.locator("[data-arrow=right]").hover();
+      await page.mouse.down({ clickCount: 2 });
+      await page.mouse.up({ clickCount: 2 });
+      await press("g");
       await button("right").click();
       await sees("Step 2");
       expect(await question.count()).toBe(0);

@@ -246,7 +246,7 @@ describe("the log of a person's game", () => {
     const { debrief } = await server.call("view_state", { episode });
     expect(debrief.findings).toContainEqual([
       "Errors",
-      "Of 1, 1 hit a wall not yet seen when the batch was sent.",
+      "1 of 1 hit a wall not yet seen when the batch was sent.",
     ]);
     const later = await serveView([ERRAND], args, server.logDir);
     expect((await later.call("view_state", { episode })).debrief).toEqual(debrief);

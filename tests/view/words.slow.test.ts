@@ -34,6 +34,7 @@ describe.skipIf(!CHROMIUM)("what the view says to a newcomer", () => {
     const { press, text } = await open([ERRAND], ["--world", "voxel", "--feedback", "end"]);
     await press("w", "w", "?");
     expect(await text("#hint")).toContain("walk or turn, a step each");
+    expect(await text("#key")).toContain("A turn costs a step.");
     expect(await text("#rules")).toContain("Each turn costs a step");
     expect(await text("#news")).toContain("turn right");
   });
@@ -75,9 +76,8 @@ describe.skipIf(!CHROMIUM)("what the view says to a newcomer", () => {
 
   test("at 360 px the longest message is whole, and the buttons stay where they are", async () => {
     const { press, view, button, text } = await open([TWO_ENDS], ["--feedback", "end"], { width: 360 });
-    await press("d");
     const pad = await button("left").boundingBox();
-    await press(..."adad");
+    await press(..."dadad");
     expect(await text("#news")).toMatch(/same ground a third time.*(Acceptable|Way out): /);
     const overflow = (element) => element.scrollHeight - element.clientHeight;
     expect(await view.locator("#news").evaluate(overflow)).toBe(0);
@@ -124,7 +124,7 @@ describe.skipIf(!CHROMIUM)("the end of a map in the view", () => {
       /Search\s+4 steps.*\sFinish\s+5 steps more\. The shortest way known by then took 2,/,
     );
     expect(words).toMatch(
-      /Detours\s+3 steps.*\sErrors\s+Of 2, 1 hit a wall.*\sPattern\s+.*too few to name a cause/,
+      /Detours\s+3 steps.*\sErrors\s+1 of 2 hit a wall.*\sPattern\s+.*too few to name a cause/,
     );
 
     const cellsOf = async (kind) => {

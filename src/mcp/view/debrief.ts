@@ -65,7 +65,8 @@ function describeFinish({ stage, finish_steps }: Measures, finish: Finish | unde
   if (fewest === 0) return "None was needed: the step that ended the search also won.";
   if (!stage && taken === fewest) return `${more} No way known by then was shorter.`;
   const before = finish.tasks.slice(0, -1);
-  const way = before.length > 0 ? `by way of ${before.join(", then ")}` : "straight to the goal";
+  const order = before.length > 1 ? ", in that order" : "";
+  const way = before.length > 0 ? `by way of ${listed(before, "and")}${order}` : "straight to the goal";
   const luck = !stage && taken < fewest ? " A shorter one came to light later." : "";
   return `${more} The shortest way known by then took ${fewest}, ${way}.${luck}`;
 }
@@ -76,9 +77,9 @@ function describeErrors(episode: Episode): Findings {
   const told = groupBy(
     errors.flatMap(({ cause }) => cause ?? []),
     (cause) => cause,
-  ).map((same) => `${same.length} ${CAUSES[same[0]!].meaning}`);
+  ).map((same) => `${same.length} of ${errors.length} ${CAUSES[same[0]!].meaning}`);
   if (told.length === 0) return [];
-  return [["Errors", `Of ${errors.length}, ${listed(told, "and")}.`]];
+  return [["Errors", `${listed(told, "and")}.`]];
 }
 
 /** What the person's errors look like, over all the maps that they have played alone up to this one. */

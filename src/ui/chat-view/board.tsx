@@ -81,12 +81,13 @@ export function Board({ found, ...game }: GameProps & { found: SceneTask | undef
             const [x, y] = cellBeside(position, CLOCKWISE.indexOf(arrow));
             return (
               // Not on click: the cell may move between press and release.
+              // biome-ignore lint/a11y/noStaticElementInteractions: the arrow buttons and keys do the same
               <path
                 key={arrow}
                 class="reach"
                 data-arrow={arrow}
                 d={`M${x - 0.5} ${-y - 0.5}h1v1h-1z`}
-                onPointerDown={({ button }) => button === 0 && go(game, arrow)}
+                onMouseDown={({ button }) => button === 0 && go(game, arrow)}
               />
             );
           })}
@@ -125,6 +126,7 @@ function Key({ state: { scene, player } }: { state: ViewState }): VNode {
         </Icon>
         wall
       </span>
+      {scene.heading !== undefined && <span>A turn costs a step.</span>}
     </>
   );
 }

@@ -4,19 +4,11 @@ import { counted } from "../../common/text.js";
 import type { ViewState } from "../../mcp/view/state.js";
 import { WORLDS } from "../../worlds/registry.js";
 import { askToGiveUp, describeMoves, inWords } from "../playing.js";
+import { once } from "./clicks.js";
 import { focusMap, type GameProps, go, hasNextMap, useWindowEvent } from "./keys.js";
 
 const PAD = { up: "↑", left: "←", down: "↓", right: "→" } as const;
 const ARROW_KEYS = Object.keys(PAD) as (keyof typeof PAD)[];
-
-/** For a button that comes or goes. The second click of a double click was meant for what stood there before. */
-function once(act: () => void): (event: MouseEvent) => void {
-  return ({ detail }) => {
-    if (detail > 1) return;
-    focusMap();
-    act();
-  };
-}
 
 export function Controls(game: GameProps): VNode {
   const { state, remote } = game;

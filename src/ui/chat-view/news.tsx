@@ -47,7 +47,7 @@ export function WhoPlays({ state, remote }: GameProps): VNode {
 
 function describePlayer({ player, status, modelSteps }: ViewState): string {
   const isOpen = status === "open";
-  if (!player) return isOpen ? "Nobody has moved yet. Make a move, and this map is yours." : "Nobody moved.";
+  if (!player) return isOpen ? "Nobody has moved yet." : "Nobody moved.";
   if (player === "agent")
     return isOpen ? "The model is playing. You are watching." : "The model played this map.";
   const you = isOpen ? "You are playing." : "You played this map.";
@@ -80,7 +80,12 @@ export function News({ state, mistake, found }: NewsProps): VNode {
       {found && <p>{describePlace(found, scene)}</p>}
       {isLive && !mistake && <p class="bad">{describeBlocked(state)}</p>}
       {isLive && <p>{describeOutcome(latest)}</p>}
-      {isLive && latest.step === 0 && <p class="faint">{AIM}</p>}
+      {isLive && latest.step === 0 && (
+        <p class="faint">
+          {AIM}
+          {!state.player && " Make a move, and this map is yours."}
+        </p>
+      )}
       {status !== "open" && (
         <p>
           <strong class={status === "success" ? "good" : "bad"}>{describeEnding(status, latest.step)}</strong>

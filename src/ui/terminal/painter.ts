@@ -105,7 +105,10 @@ function signsOf(
     const bearing = x === toX ? 1 + y - toY : 2 + x - toX;
     const ways = (joints.get(`${x},${y}`) ?? 0) | (1 << bearing);
     joints.set(`${x},${y}`, ways);
-    signs.set(`${x},${y}`, [pathStyle, `${ways & 8 ? "─" : " "}${JOINTS[ways]}${ways & 2 ? "─" : " "}`]);
+    signs.set(`${x},${y}`, [
+      pathStyle,
+      `${ways & 8 && cellWidth > 2 ? "─" : " "}${JOINTS[ways]}${ways & 2 ? "─" : " "}`,
+    ]);
   };
   for (const { ends } of path) {
     join(ends[0], ends[1]);
