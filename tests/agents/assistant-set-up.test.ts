@@ -14,7 +14,9 @@ import { folderWith, scratchDir, scratchFile } from "../support/files.js";
 const { condition, maps } = resolveSetup({});
 const agent = parseAgentSpec("assistant:claude");
 
-const workspaceOf = (files) => readWorkspace(folderWith(files), "--workspace");
+/** As a job would hold it. */
+const withoutPath = ({ name, text }) => ({ name, text });
+const workspaceOf = (files) => withoutPath(readWorkspace(folderWith(files), "--workspace"));
 const programAt = (path) => SETTINGS.program.load(path, "--program");
 const settingsUnder = async (flags) => (await createAgent(agent, flags, condition)).settings;
 
@@ -114,6 +116,12 @@ test("instructions, a prompt and an effort travel in a job", async () => {
   expect((await jobFrom(await sent(flags), agent, {})).job.flags).toEqual(flags);
 });
 
+test("a job does not say where its workspace lay", async () => {
+  const folder = folderWith({ "CLAUDE.md": "a" });
+  const { flags } = await sent({ workspace: readWorkspace(folder, "--workspace") });
+  expect(Object.keys(flags.workspace)).toEqual(["name", "text"]);
+});
+
 test("a job names no program, and a worker picks its own by the digest", async () => {
   const [older, newer] = ["/opt/older/claude", "/opt/newer/claude"].map(programAt);
   const message = await sent({ program: newer });
@@ -121,7 +129,7 @@ test("a job names no program, and a worker picks its own by the digest", async (
   expect((await jobFrom(message, agent, { program: [older, newer] })).job.flags).toEqual({ program: newer });
   for (const own of [{}, { program: [older] }])
     await expect(jobFrom(message, agent, own)).rejects.toThrow(/differ in "program"/);
-  await expect(jobFrom({ ...message, flags: { program: newer } }, agent, {})).rejects.toThrow(
+  await expect(jobFrom({ ...message, flags: { program: withoutPath(newer) } }, agent, {})).rejects.toThrow(
     /--program may name/,
   );
 });
