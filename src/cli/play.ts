@@ -15,7 +15,7 @@ import { TerminalGame } from "../ui/terminal/game.js";
 import { GameScreen } from "../ui/terminal/game-screen.js";
 import { WORLDS } from "../worlds/registry.js";
 import { REFERENCE_BASELINE } from "./reference-baseline.js";
-import { warnOfIdleSeed } from "./session-flags.js";
+import { headerOf, warnOfIdleSeed } from "./session-flags.js";
 import { addSettingFlags, type SelectionFlags, selectionOf } from "./setting-flags.js";
 import { addExamples, print, say } from "./terminal.js";
 
@@ -52,6 +52,8 @@ async function play(flags: PlayFlags): Promise<void> {
   requireTerminal(WORLDS[condition.world].picture !== undefined);
 
   const store = new SessionStore(resolve(flags.logDir ?? defaultLogDir()), setup);
+  // The store words a damaged log for a model. Reading it here tells a person the line.
+  headerOf(store.logDir, session);
   process.on("exit", () => store.close());
   const terminalGame = new TerminalGame({ store, condition, ownSession: session });
   const screen = new GameScreen(terminalGame);

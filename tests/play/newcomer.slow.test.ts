@@ -1,7 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { evaluateJson, evaluateRows } from "../support/cli.js";
 import { serve } from "../support/client.js";
-import { suiteFile } from "../support/files.js";
+import { scratchDir, suiteFile } from "../support/files.js";
 import {
   ERRAND,
   LONG_HALL,
@@ -93,6 +95,15 @@ describe.skipIf(!TMUX)("a newcomer in the terminal", () => {
     press("q");
     await restored();
     await sees("Totals of this session: 3 finished maps.");
+  });
+
+  test("is told of a damaged log in words for a person", async () => {
+    const logDir = scratchDir();
+    writeFileSync(join(logDir, "lunch.jsonl"), "damaged\ndamaged\n");
+    const { restored, screen } = await playInTerminal([ERRAND], { logDir, args: ["--session", "lunch"] });
+    expect(await restored()).toBe(2);
+    expect(screen()).toMatch(/lunch\.jsonl, line 1/);
+    expect(screen()).not.toContain("Ask the user");
   });
 
   test("gets a diagnosis at the end, with the shortest finish beside their own", async () => {

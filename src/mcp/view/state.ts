@@ -27,7 +27,7 @@ export interface Debrief {
 }
 
 /** Steps in a row that the model made, and the cells that it walked. */
-export interface ModelSteps {
+interface ModelSteps {
   first: number;
   last: number;
   cells: Point[];
