@@ -59,7 +59,6 @@ export function forageInTerminal(args, { env = [], nodeArgs = [] } = {}) {
     if (!isClosed) tmux("kill-server");
     isClosed = true;
   };
-  onTestFinished(close);
 
   const screen = (...flags) => tmux("capture-pane", "-p", "-J", ...flags);
   const modes = () =>
@@ -68,6 +67,11 @@ export function forageInTerminal(args, { env = [], nodeArgs = [] } = {}) {
     await expect.poll(() => existsSync(join(dir, "status")), PATIENCE).toBe(true);
     return Number(read("status"));
   };
+  // The shell writes to its folder as it ends, so that must be over before the folder is removed.
+  onTestFinished(async () => {
+    close();
+    await status();
+  });
   return {
     screen,
     modes,
