@@ -10,6 +10,7 @@ const FACTORIES: Record<AgentKind, () => Promise<AgentFactory>> = {
   baseline: async () => (await import("./baselines/baseline.js")).createBaseline,
   model: async () => (await import("./model/model-agent.js")).createModelAgent,
   assistant: async () => (await import("./assistant/assistant-agent.js")).createAssistant,
+  acp: async () => (await import("./acp/acp-agent.js")).createAcpAgent,
   command: async () => (await import("./command/command-agent.js")).createCommandAgent,
 };
 
@@ -29,7 +30,7 @@ export function parseAgentSpec(text: string): AgentSpec {
   const colon = whole.indexOf(":");
   if (colon < 0 || colon === whole.length - 1 || label === "") {
     throw new InputError(
-      `--agent cannot be ${quote(text)}. Use baseline:NAME, model:PROVIDER/ID, assistant:NAME or command:PROGRAM, ` +
+      `--agent cannot be ${quote(text)}. Use baseline:NAME, model:PROVIDER/ID, assistant:NAME, acp:COMMAND or command:PROGRAM, ` +
         "with an optional LABEL= in front.",
     );
   }

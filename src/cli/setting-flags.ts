@@ -32,8 +32,10 @@ export function addSettingFlags(command: Command, use: "serve" | "play" | "run")
     .option("--split <name>", "of the benchmark's maps, play only train, validation or test")
     .option("--seed <seed>", "the seed of fresh maps and of random agents");
   for (const setting of isRun ? AGENT_SETTINGS : []) {
+    // An ACP agent is an assistant with a command, and its flags stand with theirs.
+    const [kind, ...others] = setting.readers.filter((reader) => reader !== "acp");
     command
-      .optionsGroup(setting.readers.length === 1 ? `For ${kindsOf(setting)}:` : "For several kinds of agent:")
+      .optionsGroup(others.length === 0 ? `For ${kind}s:` : "For several kinds of agent:")
       .addOption(optionFor(setting, true));
   }
   command.optionsGroup("Options:");
@@ -51,7 +53,7 @@ export function addWorkerFlags(command: Command): void {
 /** "models and assistants" */
 export function kindsOf({ readers }: NamedSetting): string {
   return listed(
-    readers.map((kind) => `${kind}s`),
+    readers.map((kind) => (kind === "acp" ? "ACP agents" : `${kind}s`)),
     "and",
   );
 }

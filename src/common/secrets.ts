@@ -127,3 +127,12 @@ export function mapStrings(
     Object.entries(value).map(([key, inner]) => [key, mapStrings(inner, change, [...path, key])]),
   );
 }
+
+export function stringsIn(value: unknown): string[] {
+  const found: string[] = [];
+  mapStrings(value, (text) => {
+    found.push(text);
+    return text;
+  });
+  return found;
+}

@@ -62,6 +62,7 @@ const ALWAYS_RECORDED = {
     "max_calls",
   ],
   assistant: ["assistant", "model", "allow_tools", "nudges", "prompt_version", "timeout", "max_calls"],
+  acp: ["command", "allow_tools", "nudges", "prompt_version", "timeout", "max_calls"],
   command: ["command", "prompt_version", "timeout", "max_calls"],
 } as const;
 

@@ -3,7 +3,7 @@ import { choose, decimalNumber, wholeNumber } from "../common/flag-values.js";
 import type { World } from "../worlds/game.js";
 import type { NamedText } from "./prompt-file.js";
 
-export const AGENT_KINDS = ["baseline", "model", "assistant", "command"] as const;
+export const AGENT_KINDS = ["baseline", "model", "assistant", "acp", "command"] as const;
 export type AgentKind = (typeof AGENT_KINDS)[number];
 
 /** A flag's value as it was typed, but with a file already read, so that it is plain JSON and can travel. */

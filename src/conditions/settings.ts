@@ -20,12 +20,12 @@ import {
 import { mayRunCommands, parseWorkspace, readWorkspace, workspaceDigest } from "./workspace.js";
 
 /** A baseline is sent the rules like any agent, but plays the same whatever they say. */
-const NOT_BASELINES = ["model", "assistant", "command"] as const;
+const NOT_BASELINES = ["model", "assistant", "acp", "command"] as const;
 const OF_THE_GAME = { scope: "session", readers: AGENT_KINDS, sweep: "list" } as const;
 const OF_THE_RULES = { ...OF_THE_GAME, readers: NOT_BASELINES } as const;
 const LIMIT = { scope: "agent", readers: NOT_BASELINES, isAlwaysChecked: true } as const;
 const OF_MODELS = { scope: "agent", readers: ["model"], default: undefined } as const;
-const OF_ASSISTANTS = { scope: "agent", readers: ["assistant"] } as const;
+const OF_ASSISTANTS = { scope: "agent", readers: ["assistant", "acp"] } as const;
 
 const underText = ({ protocol }: Circumstances): string | false =>
   protocol === "text" && "under --protocol text";
@@ -258,6 +258,7 @@ export const SETTINGS = {
   },
   program: {
     ...OF_ASSISTANTS,
+    readers: ["assistant"],
     argument: "<file>",
     load: locateProgram,
     parse: (given) => (given as NamedText).text,
@@ -300,11 +301,11 @@ export const SETTINGS = {
   commandDir: {
     ...text("<folder>"),
     scope: "agent",
-    readers: ["command"],
-    help: "where it runs (default: here, or beside the study file)",
+    readers: ["acp", "command"],
+    help: "where a command runs, and its paths start (default: here, or beside the study file)",
     default: undefined,
     record: false,
-    worker: { help: "where a command runs" },
+    worker: { help: "where a command runs, and its paths start" },
   },
 } as const satisfies Record<string, Setting>;
 

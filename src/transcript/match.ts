@@ -52,6 +52,11 @@ function matchByKey(records: readonly JsonObject[], calls: readonly LoggedMoves[
 const SESSION = /\{"session":"([^"]+)"/;
 const FIRST_STEP = /\{"step":(\d+)/;
 
+/** NaN for a reply that names none. */
+export function firstStepIn(reply: string): number {
+  return Number(FIRST_STEP.exec(reply)?.[1]);
+}
+
 /**
  * An assistant's calls have no keys, and it may refuse, drop or reorder them. But the reply that it was
  * given names the step that a call took, and the log must then hold the same moves there.
@@ -64,13 +69,12 @@ function matchByReply(
   const byStep = new Map(calls.map((call) => [call.first, call]));
   const matched = new Map<LoggedMoves, Said>();
   for (const { text, reasoning, calls: made } of programTurns(records)) {
-    for (const { tool, arguments: given, reply } of made) {
+    for (const { tool, arguments: given, reply, step = firstStepIn(reply) } of made) {
       if (tool.endsWith("request_next_batch")) {
         const named = SESSION.exec(reply)?.[1] ?? session;
         if (named !== session) throw new InputError(`it is of the session ${quote(named)}`);
         continue;
       }
-      const step = Number(FIRST_STEP.exec(reply)?.[1]);
       // A refused call names no step, and a log may have lost its last lines.
       if (!(step > 0 && step <= (calls.at(-1)?.last ?? 0))) continue;
       const call = byStep.get(step);

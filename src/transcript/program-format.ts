@@ -10,11 +10,21 @@ export const PROGRAM_FORMAT = "forage-program-transcript/1";
 /** A line that a program printed: a JSON object on stdout is an event. */
 export type Output = { type: "event"; event: JsonObject } | { type: "stdout" | "stderr"; text: string };
 
-/** A `turn` record: one answer of the model's, where the events tell less. `reply` is how the server's began. */
+/**
+ * A `turn` record: one answer of the model's, where the events tell less. A call's `reply` is how the server's
+ * began. One that was laid against the log as it was recorded has its first `step` instead.
+ */
 export const PROGRAM_TURN = v.object({
   text: v.string(),
   reasoning: v.string(),
-  calls: v.array(v.object({ tool: v.string(), arguments: v.optional(v.unknown()), reply: v.string() })),
+  calls: v.array(
+    v.object({
+      tool: v.string(),
+      arguments: v.optional(v.unknown()),
+      reply: v.string(),
+      step: v.optional(v.number()),
+    }),
+  ),
 });
 export type ProgramTurn = v.InferOutput<typeof PROGRAM_TURN>;
 

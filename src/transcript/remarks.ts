@@ -37,7 +37,8 @@ export function readRemarks(logPath: string, warn: Warn): Map<number, Remark[]> 
 
 /** A baseline has no transcript, and a command's is whatever it printed, so from them no words are no fault. */
 function hasModel({ agent_settings: settings = {} }: HeaderRecord): boolean {
-  return "model" in settings;
+  // An ACP agent chooses its own model, and is known by its nudges.
+  return "model" in settings || "nudges" in settings;
 }
 
 function readTurns(

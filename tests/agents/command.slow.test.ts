@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { join as joinForShell } from "shlex";
 import { describe, expect, test } from "vitest";
-import { splitCommand } from "../../src/agents/command/command-agent.js";
+import { splitCommand } from "../../src/agents/process/command-line.js";
 import { ROOT } from "../support/cli.js";
 import { CONNECT, eventually, FAKE, FAKE_COMMAND, fakeRun, WIN } from "../support/fake-program.js";
 import { fromJsonLines, scratchDir, scratchFile } from "../support/files.js";

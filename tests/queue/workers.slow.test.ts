@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { Channel } from "../../src/run/queue/channel.js";
 import { QueueServer } from "../../src/run/queue/queue-server.js";
 import { evaluateRows, forage, ROOT, startForage } from "../support/cli.js";
-import { CONNECT, FAKE_COMMAND, installFake, WIN } from "../support/fake-program.js";
+import { CONNECT, FAKE_ACP_AGENT, FAKE_COMMAND, installFake, WIN } from "../support/fake-program.js";
 import {
   everythingIn,
   folderWith,
@@ -148,6 +148,16 @@ describe.skipIf(!REDIS)("with a queue's server", () => {
     const wrong = await forage(["worker", "--queue", redis.url.replace("open", "shut")]);
     expect(wrong).toMatchObject({ code: 1, stderr: expect.stringMatching("password is missing or wrong") });
     expect(JSON.stringify([everythingIn(out), run.output, ends, wrong])).not.toMatch("sesame");
+  });
+
+  test("an ACP agent is the worker's own command", async () => {
+    const redis = await queue();
+    const move = ["call", { title: "forage_move" }, { tool: "move", args: { direction: "right" } }];
+    const acts = { FAKE_ACTS: JSON.stringify([[move]]), FAKE_DIARY: join(scratchDir(), "diary") };
+    await worker(redis, ["--agent", FAKE_ACP_AGENT], acts);
+    const design = ["--agent", FAKE_ACP_AGENT, "--suite", corridors(2), "--format", "jsonl"];
+    const rows = await rowsOf(forage(["run", ...design, "--out", scratchDir(), "--queue", redis.url]));
+    expect(rows).toMatchObject([{ success: true, agent_version: "9.8.7" }]);
   });
 
   test("a command whose worker stops starts again in a new log, and the first stays on record", async () => {

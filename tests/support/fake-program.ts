@@ -8,6 +8,8 @@ import { fromJsonLines, logsIn, recordsOf, scratchDir, suiteFile } from "./files
 
 export const FAKE = fileURLToPath(new URL("fake-program.mjs", import.meta.url));
 export const FAKE_COMMAND = `fake=command:"${process.execPath}" "${FAKE}"`;
+export const FAKE_ACP = fileURLToPath(new URL("fake-acp-agent.mjs", import.meta.url));
+export const FAKE_ACP_AGENT = `fake=acp:"${process.execPath}" "${FAKE_ACP}"`;
 
 export const CONNECT = ["connect"];
 export const WIN = ["move", "right", "right"];
@@ -54,6 +56,7 @@ export function fakeRun(agent, runs, { flags = [], env = {} } = {}) {
     home,
     out,
     diary,
+    diaryPath,
     start,
     transcriptPath,
     starts: () => diary().filter((entry) => entry.args),

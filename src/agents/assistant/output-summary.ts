@@ -133,7 +133,7 @@ export function tokens(
 
 type TokenField = (typeof TOKEN_FIELDS)[number];
 
-function sum(usages: Iterable<Usage>): Usage {
+export function sum(usages: Iterable<Usage>): Usage {
   const all = [...usages];
   const each = (field: TokenField): unknown[] => all.map((usage) => usage[field]);
   return tokens(

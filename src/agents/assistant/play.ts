@@ -2,12 +2,9 @@ import { realpathSync, statSync } from "node:fs";
 import which from "which";
 import { InputError, warnOnce } from "../../common/errors.js";
 import { printable } from "../../common/text.js";
-import { type Ending, endedBy } from "../../log/endings.js";
-import { logPath, transcriptPathOf } from "../../log/location.js";
-import { readLog } from "../../log/reader.js";
+import type { Ending } from "../../log/endings.js";
 import { toolsOffered } from "../../mcp/tools.js";
-import { type Output, readOutput } from "../../transcript/program-format.js";
-import { CallCount } from "../call-count.js";
+import type { Output } from "../../transcript/program-format.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { isSameModel } from "../model-name.js";
 import { NUDGE, OPENING } from "../process/prompt.js";
@@ -16,6 +13,7 @@ import { Supervisor } from "../process/supervisor.js";
 import { Conversation, type Speaker } from "./conversation.js";
 import { OutputSummary } from "./output-summary.js";
 import { type Assistant, askOf, type Program } from "./program.js";
+import { reviewEpisode } from "./review.js";
 import { copyWorkspace } from "./set-up.js";
 import { TaintCheck } from "./taint.js";
 import { ToolCalls } from "./tool-calls.js";
@@ -104,26 +102,13 @@ export function takeIn(program: Program, output: Output, summary: OutputSummary)
   else if (output.type === "stderr") program.readError?.(output.text, summary);
 }
 
-/** Judges an episode from its log and transcript, as its runner would have done had it lived. */
 export function review(
   { program, setUp, options }: Assistant,
   logDir: string,
   session: string,
 ): Ending | undefined {
-  const log = logPath(logDir, session);
-  const { ending: settled, served } = CallCount.of(log, options.maxCalls);
-  if (served === 0) return settled;
   const summary = new OutputSummary(new ToolCalls(program.toolPrefix));
-  try {
-    for (const output of readOutput(transcriptPathOf(logDir, session))) {
-      takeIn(program, output, summary);
-      // The log has lost its last lines, and what it does not hold never happened.
-      if (!settled && summary.calls.own.returned > served) break;
-    }
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return settled && endedBy("interrupted", error.message);
-  }
-  const taint = new TaintCheck(setUp.tools, logDir, readLog(log).history?.header.suite);
-  return taint.endingOf(summary.calls) ?? settled;
+  return reviewEpisode(logDir, session, options.maxCalls, setUp.tools, summary.calls, (output) =>
+    takeIn(program, output, summary),
+  );
 }

@@ -49,12 +49,12 @@ export function warningsOf({ name, program, setUp, options }: Assistant): string
   const named = options.tools ?? [];
   const added = tools === "all" ? [] : tools.filter((tool) => !named.includes(tool) && tool !== skills.tool);
   if (added.length > 0) warnings.push(`${name} cannot offer these --tools without ${listed(added, "and")}.`);
-  if (named.length > 0) {
-    warnings.push(
-      `${name} will use ${listed(named, "and")} unasked. A file or shell tool reaches whatever your account can, the maps included. An episode that is seen to touch forage's files is tainted.`,
-    );
-  }
+  if (named.length > 0) warnings.push(reachWarning(name, named));
   return warnings;
+}
+
+export function reachWarning(name: string, named: readonly string[]): string {
+  return `${name} will use ${listed(named, "and")} unasked. A file or shell tool reaches whatever your account can, the maps included. An episode that is seen to touch forage's files is tainted.`;
 }
 
 export function copyWorkspace(workspace: Workspace, scratch: ScratchFolder): void {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { packagePath } from "../../common/package.js";
 import { expandHome } from "../../common/paths.js";
-import { mapStrings } from "../../common/secrets.js";
+import { stringsIn } from "../../common/secrets.js";
 import { listed, quote } from "../../common/text.js";
 import { type Ending, endedBy } from "../../log/endings.js";
 import type { SuiteRecord } from "../../log/records.js";
@@ -64,13 +64,4 @@ export class TaintCheck {
       path.startsWith(this.scratchPrefix) && this.scratchPrefix.startsWith(guarded + sep);
     return !within.every(isScratch);
   }
-}
-
-function stringsIn(value: unknown): string[] {
-  const found: string[] = [];
-  mapStrings(value, (text) => {
-    found.push(text);
-    return text;
-  });
-  return found;
 }

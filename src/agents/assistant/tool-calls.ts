@@ -1,11 +1,11 @@
 import { TOOLS } from "../../mcp/tools.js";
 
 /** Tools that some assistants cannot be made to drop, and that reach nothing outside the conversation. */
-const HARMLESS =
+export const HARMLESS =
   /^(todo_?(read|write|list)|write_todos|update_(plan|topic)|tool_?search|(list|read)_?mcp_?resource.*|request_user_input.*|invalid)$/i;
 
 /** Shell, file, web and sub-agent tools, by the words that assistants name them with. */
-const REACHES_OUT =
+export const REACHES_OUT =
   /bash|shell|exec|command|read|write|edit|replace|patch|glob|grep|^ls$|^list$|file|directory|web|fetch|browser|^task$|agent/i;
 
 /** Some assistants check a call's arguments themselves. One that they turn down was the model's mistake. */

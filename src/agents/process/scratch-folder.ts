@@ -20,6 +20,8 @@ export interface Launch {
   cwd: string;
   /** Changes to the runner's own variables. Undefined takes one away. */
   env?: NodeJS.ProcessEnv;
+  /** Its stdin, for a program that is talked to. */
+  input?: Readable;
 }
 
 export type Stream = "stdout" | "stderr";
@@ -87,7 +89,7 @@ export class ScratchFolder {
     const child = spawnWithShims(launch.command, launch.args, {
       cwd: launch.cwd,
       env: { ...process.env, ...launch.env, PWD: launch.cwd, [MARK_VARIABLE]: this.mark },
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: [launch.input ? "pipe" : "ignore", "pipe", "pipe"],
       // In a group of its own, it gets no Ctrl-C that would look like a stop of its own making.
       detached: process.platform !== "win32",
       windowsHide: true,
@@ -95,6 +97,8 @@ export class ScratchFolder {
     const exit = exitOf(child);
     if (child.pid === undefined) return exit;
     this.reaper.stdin?.write(`${child.pid}\n`);
+    // A broken pipe says nothing that its exit will not.
+    launch.input?.pipe(child.stdin!.on("error", () => {}));
     const streams = ["stdout", "stderr"] as const;
     const drained = Promise.all(streams.map((name) => eachLine(child[name]!, (line) => onLine(line, name))));
 

@@ -77,7 +77,7 @@ export class Supervisor {
         this.stopper.abort();
       }
     };
-    this.transcript!.append({ type: "prompt", text: prompt });
+    this.recordPrompt(prompt);
     this.lastErrors = [];
     this.enforceLimits();
     const timer = setInterval(() => guarded(() => this.enforceLimits()), LOOK_EVERY_MS);
@@ -98,13 +98,32 @@ export class Supervisor {
     return exit;
   }
 
+  recordPrompt(text: string): void {
+    this.transcript!.append({ type: "prompt", text });
+  }
+
   record(turn: ProgramTurn): void {
     this.transcript!.append({ type: "turn", ...turn });
   }
 
   stop(ending: Ending): void {
     this.stopped ??= ending;
+    this.dismiss();
+  }
+
+  /** Ends a program that would wait for another prompt. */
+  dismiss(): void {
     this.stopper.abort();
+  }
+
+  /** Reads what the log has gained. */
+  catchUp(): void {
+    try {
+      this.calls.catchUp();
+    } catch (error) {
+      const { logDir, name } = this.context;
+      throw new JobError(`${logPath(logDir, name)} cannot be read: ${causeOf(error)}.`);
+    }
   }
 
   /** The ending that the log alone decides, if it does. */
@@ -116,6 +135,11 @@ export class Supervisor {
   get callsServed(): number {
     this.catchUp();
     return this.calls.served;
+  }
+
+  /** Whether the program has started the server and spoken to it. */
+  get wasGreeted(): boolean {
+    return existsSync(this.scratch.path("greeted"));
   }
 
   /** Set if forage's own server has failed a call. Whatever the program then did was not its doing. */
@@ -135,7 +159,7 @@ export class Supervisor {
     const said = this.lastWords && ` It said: ${this.lastWords}`;
     if (exit.code !== 0) return endedBy("crashed", `${program} ${describeExit(exit)}.${said}`);
     // Assistants exit with 0 when a server fails to start, and the model then has no tool to call.
-    if (existsSync(this.scratch.path("greeted"))) return undefined;
+    if (this.wasGreeted) return undefined;
     return endedBy("no_server", `${program} never reached forage's server.${said}`);
   }
 
@@ -163,15 +187,6 @@ export class Supervisor {
 
   private get timedOut(): Ending {
     return endedBy("timeout", `Still playing after ${counted(this.limits.timeout, "second")}.`);
-  }
-
-  private catchUp(): void {
-    try {
-      this.calls.catchUp();
-    } catch (error) {
-      const { logDir, name } = this.context;
-      throw new JobError(`${logPath(logDir, name)} cannot be read: ${causeOf(error)}.`);
-    }
   }
 
   private enforceLimits(): void {

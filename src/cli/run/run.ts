@@ -56,7 +56,7 @@ export function define(command: Command): void {
     .optionsGroup(MAIN_FLAGS)
     .option(
       "--agent <agent>",
-      "baseline:NAME, model:PROVIDER/ID, assistant:NAME[/MODEL] or command:PROGRAM, " +
+      "baseline:NAME, model:PROVIDER/ID, assistant:NAME[/MODEL], acp:COMMAND or command:PROGRAM, " +
         "with an optional LABEL= in front; may be repeated",
       collect,
     )

@@ -17,16 +17,16 @@ export const WIN = [{ tool: "submit_action_batch", args: { actions: Array(6).fil
 export async function play(
   agent,
   turns,
-  { flags = [], map = MAP, suite = suiteFile(map), setup = byVariables } = {},
+  { flags = [], map = MAP, suite = suiteFile(map), setup = byVariables, kind = "assistant" } = {},
 ) {
   const model = await startModel(turns);
   const outside = await startModel([]);
-  const { env, files } = setup(agent.split("/")[0], model.url);
+  const { env, files } = setup(agent.split(/[/ ]/)[0], model.url);
   // Whatever is meant for another host ends at a proxy on loopback.
   const proxy = { HTTPS_PROXY: outside.url, NO_PROXY: "127.0.0.1" };
   const user = newUser({ env: { ...proxy, ...env }, files });
   const out = join(user.home, "run");
-  const args = ["--agent", `assistant:${agent}`, "--suite", suite, "--out", out, "--format", "jsonl"];
+  const args = ["--agent", `${kind}:${agent}`, "--suite", suite, "--out", out, "--format", "jsonl"];
   const result = await user.forage("run", ...args, ...flags);
   const [log] = existsSync(out) ? logsIn(out) : [];
   return {

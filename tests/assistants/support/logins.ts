@@ -17,6 +17,17 @@ export const byVariables = (name, url) =>
     claude: { env: { ANTHROPIC_API_KEY: KEY, ANTHROPIC_BASE_URL: url } },
     codex: { env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${url}/v1` } },
     gemini: { env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url } },
+    qwen: {
+      env: { OPENAI_API_KEY: KEY, OPENAI_BASE_URL: `${url}/v1`, OPENAI_MODEL: "qwen3-coder" },
+      // It takes the settings of Gemini CLI. Its memory and its suggestions would use up the mock's turns.
+      files: {
+        ".qwen/settings.json": {
+          ...QUIET_GEMINI,
+          memory: { enableManagedAutoMemory: false },
+          ui: { enableFollowupSuggestions: false },
+        },
+      },
+    },
     opencode: {
       env: {
         ANTHROPIC_API_KEY: KEY,

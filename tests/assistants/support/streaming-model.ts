@@ -7,13 +7,14 @@ import { dialectAt, toolsOffered } from "./dialects.js";
 /**
  * A model on loopback that streams `turns` in order, in the dialect that it is asked in, and repeats the last.
  * A turn is `{tool, args}`, `{text, cutOff, finish, model}`, `{status, error}` for a refusal, or `{hang: true}`.
- * Beside its call it may have `text`, a `thought`, and `more` calls.
+ * Beside its call it may have `text`, a `thought`, and `more` calls. `turns` may also be a function of the request.
  */
 export async function startModel(turns) {
   const requests = [];
   /** The headers of all that came, whatever it asked for. */
   const heard = [];
   let played = 0;
+  const next = Array.isArray(turns) ? () => turns[Math.min(played++, turns.length - 1)] : turns;
   const server = createServer(async (request, response) => {
     heard.push({ url: request.url, ...request.headers });
     const dialect = dialectAt(new URL(request.url, "http://127.0.0.1").pathname);
@@ -24,7 +25,7 @@ export async function startModel(turns) {
     const tools = toolsOffered(body);
     requests.push({ url: request.url, body, tools, headers: request.headers });
     // A request with no tools is on the side, for a title or a summary.
-    const turn = tools.length === 0 ? { text: "ok" } : turns[Math.min(played++, turns.length - 1)];
+    const turn = tools.length === 0 ? { text: "ok" } : next(body);
     if (turn.hang) return;
     if (turn.status) {
       response.writeHead(turn.status, { "content-type": "application/json" });
