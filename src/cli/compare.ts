@@ -67,10 +67,9 @@ async function compare(givenA: string, givenB: string, flags: CompareFlags): Pro
       read.set(source.path, await scoreInputs([source.path], flags));
       reportProblems(read.get(source.path)!);
     }
-    return pickGroup(source, read.get(source.path)!.episodes).map(({ row, play }) => ({
-      ...row,
-      ...measuresOf(play(), row),
-    }));
+    return pickGroup(source, read.get(source.path)!.episodes).map(({ row, play }) =>
+      Object.assign(measuresOf(play(), row), row),
+    );
   };
   const [a, b] = [await groupOf(givenA), await groupOf(givenB)];
   const figures = compareGroups(a, b, detect);

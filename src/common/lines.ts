@@ -96,7 +96,7 @@ function* unzipped(path: string): Generator<Buffer> {
   for (const chunk of chunksOf(path)) {
     isZipped ??= isGzip(chunk);
     if (!isZipped) yield chunk;
-    else if (zipped.push(chunk) * CHUNK_BYTES > MAX_WHOLE_BYTES) throw tooLarge();
+    else if (zipped.push(Buffer.from(chunk)) * CHUNK_BYTES > MAX_WHOLE_BYTES) throw tooLarge();
   }
   if (!isZipped) return;
   let bytes: Buffer;
@@ -112,15 +112,17 @@ function* unzipped(path: string): Generator<Buffer> {
   for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
 }
 
+/** Every read is into this, so a chunk holds only until the next. */
+const scratch = Buffer.allocUnsafe(CHUNK_BYTES);
+
 function* chunksOf(path: string): Generator<Buffer> {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, "r");
     for (;;) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-      const length = readSync(descriptor, chunk);
+      const length = readSync(descriptor, scratch);
       if (length === 0) return;
-      yield chunk.subarray(0, length);
+      yield scratch.subarray(0, length);
     }
   } catch (error) {
     throw new InputError(`${path} cannot be read: ${causeOf(error)}. Check the path.`);

@@ -8,7 +8,7 @@ import { costOf } from "../log/cost.js";
 import { endingOfAttempt, PLAYED_OUT } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
 import { provenanceIn } from "../log/marks.js";
-import { playedEpisodes } from "../log/players.js";
+import { type Player, playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
 import type { HeaderRecord } from "../log/records.js";
 import { FRESH } from "../suite/read-suite.js";
@@ -37,10 +37,11 @@ export function evaluateEach(files: readonly LogFile[]): Evaluation[] {
     files.length > 1 &&
     !files.some(({ isPipe }) => isPipe) &&
     (isMany || bytesIn(files.map(({ path }) => path)) >= BYTES_WORTH_A_THREAD);
+  const conditions = new Map<string, JsonObject>();
   const work = new SharedWork({
     task: isShared ? { reads: "logs" } : undefined,
     pieceSize: isMany ? LOGS_A_PIECE : 1,
-    here: evaluateLog,
+    here: (file: LogFile) => evaluateLog(file, conditions),
     received: unpackEvaluation,
   });
   for (const file of files) work.add(file);
@@ -57,7 +58,11 @@ export function joined(parts: readonly Evaluation[], errors: readonly string[] =
   };
 }
 
-export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
+/** Logs that are given the same `conditions` share one object for each, which makes grouping them quick. */
+export function evaluateLog(
+  { path, wasNamed }: LogFile,
+  conditions = new Map<string, JsonObject>(),
+): Evaluation {
   try {
     const { history, tornFrom } = readLog(path);
     const warnings: string[] = [];
@@ -67,13 +72,13 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
       );
     } else if (!history) warnings.push(`${path} is empty, and was skipped.`);
     if (!history) return { episodes: [], errors: [], warnings };
-    const conditions = {
-      agent: conditionOf(history.header),
-      human: { ...conditionOf(history.header), player: "human" },
-      coached: { ...conditionOf(history.header), player: "human", coached: true },
-    };
     const episodes = playedEpisodes(history).map(({ episode, player, coached }) =>
-      scoreEpisode(path, history.header, episode, conditions[coached ? "coached" : player]),
+      scoreEpisode(
+        path,
+        history.header,
+        episode,
+        sharedCondition(history.header, player, coached, conditions),
+      ),
     );
     return { episodes, errors: [], warnings };
   } catch (error) {
@@ -89,8 +94,27 @@ export function evaluateLog({ path, wasNamed }: LogFile): Evaluation {
   }
 }
 
-export function conditionOf({ condition, agent_settings, versions }: HeaderRecord): JsonObject {
-  return { ...condition, wording: versions.wording, ...agent_settings };
+/** A row's condition: the session's, the wording's version and the agent's settings. */
+export function wholeCondition(
+  session: JsonObject,
+  wording: unknown,
+  agentSettings: JsonObject = {},
+): JsonObject {
+  return { ...session, wording, ...agentSettings };
+}
+
+function sharedCondition(
+  { condition, agent_settings, versions }: HeaderRecord,
+  player: Player,
+  coached: boolean | undefined,
+  known: Map<string, JsonObject>,
+): JsonObject {
+  const key = JSON.stringify([condition, versions.wording, agent_settings, player, coached]);
+  if (!known.has(key)) {
+    const byHand = coached ? { player: "human", coached } : player === "human" && { player };
+    known.set(key, { ...wholeCondition(condition, versions.wording, agent_settings), ...byHand });
+  }
+  return known.get(key)!;
 }
 
 function scoreEpisode(

@@ -15,7 +15,7 @@ import type { WorldName } from "../worlds/game.js";
 import { budgetFor } from "../worlds/game.js";
 import { WORLD_NAMES, WORLDS } from "../worlds/registry.js";
 import { SharedWork } from "./parallel/shared-work.js";
-import { playerOn, type Walk } from "./parallel/walks.js";
+import { type Walk, walkerOn } from "./parallel/walks.js";
 import type { Evaluation, Row, ScoredEpisode } from "./row.js";
 import { loggedFactsIn } from "./row.js";
 import { warnOfCopies, warnOfNoValidAction } from "./warnings.js";
@@ -57,13 +57,13 @@ export function evaluateTrajectories(
   options: TrajectoryOptions,
 ): Evaluation {
   const check = checkerFor(suite, options);
-  const play = playerOn(suite.maps);
+  const { play, score } = walkerOn(suite.maps);
   const isShared = suite.maps.length <= MOST_MAPS_SHARED && bytesIn(paths) >= BYTES_WORTH_A_THREAD;
   const work = new SharedWork({
     task: isShared ? { reads: "trajectories", maps: suite.maps } : undefined,
     pieceSize: WALKS_A_PIECE,
-    here: (walk: Walk) => play(walk).score(),
-    received: (score: Score) => score,
+    here: score,
+    received: (sent: Score) => sent,
   });
   const checked: (Checked & { file: string })[] = [];
   const errors: string[] = [];
@@ -90,9 +90,9 @@ export function evaluateTrajectories(
     }
   }
   const planned = { each: suite.maps.length };
-  const episodes = work.results().map((score, index): ScoredEpisode => {
+  const episodes = work.results().map((result, index): ScoredEpisode => {
     const { walk, rowOf, file } = checked[index]!;
-    return { row: rowOf(score), map: suite.maps[walk.map]!, play: () => play(walk), planned, file };
+    return { row: rowOf(result), map: suite.maps[walk.map]!, play: () => play(walk), planned, file };
   });
   return { episodes, errors, warnings: [...warnOfCopies(episodes), ...warnOfNoValidAction(episodes)] };
 }
@@ -127,22 +127,28 @@ function checkerFor(suite: Suite, options: TrajectoryOptions): (record: unknown)
       (options.budgetFactor === null ? given.budget : null) ?? budgetFor(map, world, options.budgetFactor);
     // Refused now, while its line is known.
     parseActions(world, given.actions);
-    const head = {
-      id: given.id,
-      map_id: map.id,
-      map_hash: hashes[place],
-      profile: map.profile ?? null,
-      replicate: given.replicate ?? 0,
-      agent: given.agent ?? "unknown",
-      suite: suite.name,
-      condition: conditions.get(world.name)!,
-    };
+    const condition = conditions.get(world.name)!;
     // Other tools may have a key of this name.
     const logged = given.format ? (record as JsonObject).logged : undefined;
-    const facts = logged == null ? undefined : loggedFactsIn(logged, head);
+    const facts =
+      logged == null
+        ? undefined
+        : loggedFactsIn(logged, { map_id: map.id, map_hash: hashes[place], condition });
     return {
       walk: { map: place, world: world.name, budget, actions: given.actions, gaveUp: given.gave_up ?? false },
-      rowOf: (score) => ({ ...head, ...score, ...facts }),
+      // An object that begins with a spread is many times slower to add to.
+      rowOf: (score) => ({
+        id: given.id,
+        map_id: map.id,
+        map_hash: hashes[place]!,
+        profile: map.profile ?? null,
+        replicate: given.replicate ?? 0,
+        agent: given.agent ?? "unknown",
+        suite: suite.name,
+        condition,
+        ...score,
+        ...facts,
+      }),
     };
   };
 }

@@ -83,7 +83,7 @@ export class Playthrough {
 
   score(): Score {
     if (!this.final) return this.live!.score();
-    this.final.score ??= playActions(this, this.actions, this.status === "gave_up").score();
+    this.final.score ??= scoreActions(this, this.actions, this.status === "gave_up");
     return this.final.score;
   }
 
@@ -105,15 +105,32 @@ export class Playthrough {
   }
 }
 
+type Start = Pick<Playthrough, "world" | "board" | "budget">;
+
 /** Plays a list of actions. Any that come after the episode's end are ignored. */
 export function playActions(
-  { world, board, budget }: Pick<Playthrough, "world" | "board" | "budget">,
+  { world, board, budget }: Start,
   actions: readonly number[],
   thenGiveUp = false,
 ): Playthrough {
-  const play = new Playthrough(world, board, budget);
-  const { game } = play;
-  for (let index = 0; index < actions.length && game.status === "open"; index++) play.step(actions[index]!);
-  if (thenGiveUp && game.status === "open") play.giveUp();
-  return play;
+  return fed(new Playthrough(world, board, budget), actions, thenGiveUp);
+}
+
+export function scoreActions(
+  { world, board, budget }: Start,
+  actions: readonly number[],
+  thenGiveUp = false,
+): Score {
+  return fed(new Referee(world.start(board, budget)), actions, thenGiveUp).score();
+}
+
+function fed<Taker extends Pick<Referee, "game" | "step">>(
+  taker: Taker,
+  actions: readonly number[],
+  thenGiveUp: boolean,
+): Taker {
+  const { game } = taker;
+  for (let index = 0; index < actions.length && game.status === "open"; index++) taker.step(actions[index]!);
+  if (thenGiveUp && game.status === "open") game.giveUp();
+  return taker;
 }

@@ -22,6 +22,7 @@ import { concludeFrom } from "../evaluate/diagnose/advice.js";
 import type { Change } from "../evaluate/diagnose/causes.js";
 import type { Findings } from "../evaluate/diagnose/diagnose.js";
 import type { Advice, Adviser } from "../evaluate/diagnose/groups.js";
+import { wholeCondition } from "../evaluate/from-logs.js";
 import { groupKey } from "../evaluate/groups.js";
 import type { Row } from "../evaluate/row.js";
 import { resolveSetup } from "../session/setup.js";
@@ -91,7 +92,7 @@ function settingNamed(name: SettingName): NamedSetting {
 function armOf(row: Row, folder: string): RecordedArm | undefined {
   try {
     return readManifest(folder).find(({ agent, condition, agent_settings, versions }) => {
-      const whole = { ...condition, wording: versions.wording, ...agent_settings };
+      const whole = wholeCondition(condition, versions.wording, agent_settings);
       return groupKey({ agent: agent.label, condition: whole }) === groupKey(row);
     });
   } catch (error) {
@@ -151,7 +152,7 @@ async function playsTheSame(
     const flags: Flags = Object.fromEntries(given);
     const { condition } = resolveSetup(flags, {}, load);
     const { settings } = await createAgent(arm.agent, flags, condition);
-    const whole = { ...condition, wording: WORDING_VERSION, ...settings };
+    const whole = wholeCondition(condition, WORDING_VERSION, settings);
     return !holdsHidden(settings) && groupKey({ agent: row.agent, condition: whole }) === groupKey(row);
   } catch (error) {
     if (error instanceof InputError) return false;

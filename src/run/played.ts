@@ -1,7 +1,7 @@
 // What a folder holds of an arm, whichever command played it.
 import { isDeepStrictEqual } from "node:util";
 import { settingValue } from "../conditions/condition.js";
-import { conditionOf, evaluateLog } from "../evaluate/from-logs.js";
+import { evaluateEach, wholeCondition } from "../evaluate/from-logs.js";
 import { groupKey } from "../evaluate/groups.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { priceIn, tokensIn } from "../log/cost.js";
@@ -12,13 +12,19 @@ import { annotateLog } from "./pending.js";
 
 /** Every attempt, on any map. */
 export function episodesOf({ spec, agent, setup }: Arm, folder: RunFolder): ScoredEpisode[] {
-  const condition = { ...setup.condition, wording: WORDING_VERSION, ...agent.settings };
+  const condition = wholeCondition(setup.condition, WORDING_VERSION, agent.settings);
   const key = groupKey({ agent: spec.label, condition });
-  return [...folder.logs].flatMap(([session, path]) => {
+  const own = [...folder.logs].filter(([session]) => {
     const header = folder.headerOf(session);
-    const isOwn = header?.run && groupKey({ agent: header.agent, condition: conditionOf(header) }) === key;
-    return isOwn ? evaluateLog({ path, wasNamed: false }).episodes : [];
+    if (!header?.run) return false;
+    return (
+      groupKey({
+        agent: header.agent,
+        condition: wholeCondition(header.condition, header.versions.wording, header.agent_settings),
+      }) === key
+    );
   });
+  return evaluateEach(own.map(([, path]) => ({ path, wasNamed: false }))).flatMap(({ episodes }) => episodes);
 }
 
 /**

@@ -24,7 +24,7 @@ test("logs and trajectories score on several threads as they do on one, bad ones
     episodes: episodes.map(({ play, ...plain }) => ({ ...plain, ...play().save(), score: play().score() })),
   });
   const shared = evaluateEach(files);
-  expect(shared.map(whole)).toEqual(files.map(evaluateLog).map(whole));
+  expect(shared.map(whole)).toEqual(files.map((file) => whole(evaluateLog(file))));
   expect(
     shared.some(({ episodes }) => episodes[0] && !(episodes[0].play() instanceof Episode)),
     "a helper scored some",

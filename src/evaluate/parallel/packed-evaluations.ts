@@ -5,7 +5,7 @@ import type { WorldName } from "../../worlds/game.js";
 import { WORLDS } from "../../worlds/registry.js";
 import type { Evaluation, ScoredEpisode } from "../row.js";
 
-interface PackedEpisode extends Omit<ScoredEpisode, "map" | "play"> {
+interface PackedEpisode extends Pick<ScoredEpisode, "row" | "planned" | "origin"> {
   mapText: string;
   world: WorldName;
   budget: number;
@@ -14,28 +14,25 @@ interface PackedEpisode extends Omit<ScoredEpisode, "map" | "play"> {
 
 export type PackedEvaluation = Omit<Evaluation, "episodes"> & { episodes: PackedEpisode[] };
 
-export function packEvaluation({ episodes, ...rest }: Evaluation): PackedEvaluation {
-  return {
-    ...rest,
-    episodes: episodes.map(({ map: _, play, ...plain }) => {
-      const episode = play() as Episode;
-      const { dealt, world, budget } = episode;
-      return { ...plain, mapText: dealt.text!, world: world.name, budget, saved: episode.save() };
-    }),
+export function packEvaluation({ episodes, errors, warnings }: Evaluation): PackedEvaluation {
+  const pack = ({ row, planned, origin, play }: ScoredEpisode): PackedEpisode => {
+    const episode = play() as Episode;
+    const { dealt, world, budget } = episode;
+    return { row, planned, origin, mapText: dealt.text!, world: world.name, budget, saved: episode.save() };
   };
+  return { episodes: episodes.map(pack), errors, warnings };
 }
 
-export function unpackEvaluation({ episodes, ...rest }: PackedEvaluation): Evaluation {
-  return {
-    ...rest,
-    episodes: episodes.map(({ mapText, world, budget, saved, ...plain }) => {
-      const { map, board } = dealMapText(mapText);
-      let play: Playthrough | undefined;
-      return {
-        ...plain,
-        map,
-        play: () => (play ??= Playthrough.restore(WORLDS[world], board, budget, saved)),
-      };
-    }),
+export function unpackEvaluation({ episodes, errors, warnings }: PackedEvaluation): Evaluation {
+  const unpack = ({ row, planned, origin, mapText, world, budget, saved }: PackedEpisode): ScoredEpisode => {
+    const { map, board } = dealMapText(mapText);
+    return {
+      row,
+      map,
+      play: () => Playthrough.restore(WORLDS[world], board, budget, saved),
+      planned,
+      origin,
+    };
   };
+  return { episodes: episodes.map(unpack), errors, warnings };
 }

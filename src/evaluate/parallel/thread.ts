@@ -4,12 +4,12 @@ import type { LogFile } from "../find-logs.js";
 import { evaluateLog } from "../from-logs.js";
 import { packEvaluation } from "./packed-evaluations.js";
 import type { HelperData, Task } from "./shared-work.js";
-import { playerOn, type Walk } from "./walks.js";
+import { walkerOn } from "./walks.js";
 
 function workOf(task: Task): (item: never) => unknown {
-  if (task.reads === "logs") return (file: LogFile) => packEvaluation(evaluateLog(file));
-  const play = playerOn(task.maps);
-  return (walk: Walk) => play(walk).score();
+  if (task.reads === "trajectories") return walkerOn(task.maps).score;
+  const conditions = new Map();
+  return (file: LogFile) => packEvaluation(evaluateLog(file, conditions));
 }
 
 const { task, port, takenFrom } = workerData as HelperData;

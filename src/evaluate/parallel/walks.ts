@@ -1,4 +1,5 @@
-import { type Playthrough, playActions } from "../../metric/playthrough.js";
+import { type Playthrough, playActions, scoreActions } from "../../metric/playthrough.js";
+import type { Score } from "../../metric/score.js";
 import { parseActions } from "../../suite/actions.js";
 import { Board } from "../../worlds/board.js";
 import type { WorldName } from "../../worlds/game.js";
@@ -16,11 +17,22 @@ export interface Walk {
   gaveUp: boolean;
 }
 
-export function playerOn(maps: readonly ForageMap[]): (walk: Walk) => Playthrough {
+interface Walker {
+  play(walk: Walk): Playthrough;
+  /** The same as the play's score, and quicker, since it keeps no actions. */
+  score(walk: Walk): Score;
+}
+
+export function walkerOn(maps: readonly ForageMap[]): Walker {
   const boards: Board[] = [];
-  return ({ map, world: name, budget, actions, gaveUp }) => {
-    const world = WORLDS[name];
+  const boardOf = (map: number): Board => {
     boards[map] ??= new Board(maps[map]!);
-    return playActions({ world, board: boards[map], budget }, parseActions(world, actions), gaveUp);
+    return boards[map];
+  };
+  const startOf = ({ map, world, budget }: Walk) => ({ world: WORLDS[world], board: boardOf(map), budget });
+  const actionsOf = ({ world, actions }: Walk): number[] => parseActions(WORLDS[world], actions);
+  return {
+    play: (walk) => playActions(startOf(walk), actionsOf(walk), walk.gaveUp),
+    score: (walk) => scoreActions(startOf(walk), actionsOf(walk), walk.gaveUp),
   };
 }

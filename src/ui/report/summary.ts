@@ -45,7 +45,7 @@ export async function summarize(
   const byKey = membersByGroup(episodes);
   const members = groups.map((group) => byKey.get(groupKey(group))!);
   const { diagnoses, diagnosed } = await diagnoseAll(episodes, groups);
-  const rows = members.map((own) => own.map(({ row }) => ({ ...row, ...diagnosed.get(row)! })));
+  const rows = members.map((own) => own.map(({ row }) => Object.assign({}, row, diagnosed.get(row))));
   const { shared, differing, own } = describeConditions(groups);
   const ranked = groups.map((group, index) => ({
     ...group,
