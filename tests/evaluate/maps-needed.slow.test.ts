@@ -83,3 +83,8 @@ test.each([
     expect(shown / TRIALS).toBeLessThanOrEqual(0.9);
   },
 );
+
+test("with no error on either side, what is detectable rests on the steps, as the interval does", () => {
+  const { detectable, exploration_error_rate: rate } = compareOn(seedrandom("sound"), 10, erring(0, 0, 1));
+  expect(detectable.exploration_error_rate / rate.interval[1]).toSatisfy((ratio) => ratio > 1 && ratio < 5);
+});

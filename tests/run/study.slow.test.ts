@@ -133,6 +133,7 @@ test.each([
   ['[agents.b]\nagent = "c=baseline:random_walk"', /Remove "c="/],
   ["[agents.b]\nlimit = 1", /\[agents\.b\]: a table needs one agent/],
   ["limit = [1, 2]", /"limit" cannot be a list/],
+  ['suite = ""', /"suite" is empty/],
   ["strategy = []", /"strategy" is an empty list/],
   ['keep-reasoning = "no"', /is a switch/],
   ["max-calls = 5\nmax_calls = 6", /given twice/],

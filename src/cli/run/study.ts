@@ -205,6 +205,8 @@ function textOf(value: unknown, entry: Entry): string {
       `${key} cannot be ${value instanceof Date ? "a date" : quote(value)}. Write a number, or text in quotes.`,
     );
   const text = isJson ? JSON.stringify(value) : String(value);
+  if (text.trim() === "")
+    throw new InputError(`${key} is empty. Give it a value, or write false to go without it.`);
   if (holdsSecret(text))
     throw new InputError(
       `${key} holds a key or a password, and a study is meant to be shared. Use api-key-env, or give this flag on the command line.`,
@@ -225,5 +227,5 @@ function located(text: string, { option, setting, folder }: Entry): string {
   }
   // As in a shell, a program with no folder in its name is looked for on the PATH.
   if (setting?.name === ("program" as string) && !/[/\\]/.test(text)) return text;
-  return takesPath(option) && text !== "" && text !== STDOUT ? beside(text) : text;
+  return takesPath(option) && text !== STDOUT ? beside(text) : text;
 }

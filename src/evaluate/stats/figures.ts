@@ -30,6 +30,8 @@ export const TERMS: Record<Figure, Record<"part" | "whole", (row: Tally) => numb
   },
 };
 
+export const isRate = (figure: Figure): boolean => figure !== "success" && figure !== "budget_used";
+
 export function byFigure<Value>(make: (figure: Figure, index: number) => Value): Record<Figure, Value> {
   const entries = FIGURES.map((figure, index) => [figure, make(figure, index)]);
   return Object.fromEntries(entries);

@@ -1,5 +1,5 @@
 import type { Tally } from "../row.js";
-import { byFigure, FIGURES, type Figure, TERMS } from "./figures.js";
+import { byFigure, FIGURES, type Figure, isRate, TERMS } from "./figures.js";
 import { covariance, type Ratio, resample } from "./resample.js";
 
 /** At 95%. */
@@ -149,13 +149,12 @@ function estimateAll(samples: Samples): Record<Figure, Estimate | null> {
  */
 function estimate(figure: Figure, sample: Sample): Estimate {
   const { value, count, maps, fewest, variance } = sample;
-  const isRate = figure !== "success" && figure !== "budget_used";
 
   let trials = fewest;
   if (variance > NO_SPREAD)
     trials = Math.max(fewest, (value * (1 - value)) / (variance * allowanceFor(maps)));
   // Replicates that all agree may be copies of each other, but steps without an error are still steps.
-  else if (isRate && (maps > 1 || value === 0)) trials = count;
+  else if (isRate(figure) && (maps > 1 || value === 0)) trials = count;
   if (figure !== "budget_used") trials = Math.min(trials, count);
   return { ...sample, interval: wilson(value, trials), grain: 1 / trials };
 }

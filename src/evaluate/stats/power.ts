@@ -1,6 +1,6 @@
 // How many maps a difference needs. The maps in hand are scaled up or down and their two sides moved apart,
 // and the interval that `compare` would give is asked whether it shows that.
-import { byFigure, type Figure } from "./figures.js";
+import { byFigure, type Figure, isRate } from "./figures.js";
 import { differencesOf, NO_SPREAD, type PairedSamples, type Sample } from "./intervals.js";
 
 /** Four times in five, a measured difference falls short of the true one by fewer standard errors than this. */
@@ -44,7 +44,7 @@ function wouldShow(samples: PairedSamples, figure: Figure, difference: number, t
   const middle = Math.min(Math.max((a.value + b.value) / 2, difference / 2), 1 - difference / 2);
   const way = b.value >= a.value ? 1 : -1;
 
-  const dispersion = dispersionOf(a, b);
+  const dispersion = dispersionOf(figure, a, b);
   // However alike two sides are, a difference means that they differ on that share of their trials.
   const leastVariance = (by: number): number =>
     figure === "budget_used" ? 0 : binomial(by) / trialsOf(a, b);
@@ -84,7 +84,9 @@ function wouldShow(samples: PairedSamples, figure: Figure, difference: number, t
 const binomial = (share: number): number => Math.max(0, share * (1 - share));
 
 /** A side's variance over that of one trial. A map is at least one trial, and no more until something varies. */
-function dispersionOf(a: Sample, b: Sample): number {
+function dispersionOf(figure: Figure, a: Sample, b: Sample): number {
+  // As in the interval, steps without an error are still steps.
+  if (isRate(figure) && a.value + b.value === 0) return 2 / (a.count + b.count);
   // Few maps understate their variance, and a pilot that errs low loses more power than one that errs high gains.
   const [ofA, ofB] = [a, b].map(({ variance, maps }) => (variance * (maps + 5)) / (maps - 1)) as [
     number,
