@@ -44,10 +44,12 @@ function wouldShow(samples: PairedSamples, figure: Figure, difference: number, t
   const middle = Math.min(Math.max((a.value + b.value) / 2, difference / 2), 1 - difference / 2);
   const way = b.value >= a.value ? 1 : -1;
 
-  const dispersion = dispersionOf(figure, a, b);
+  // As in the interval, steps without an error are still steps.
+  const isFlawless = isRate(figure) && a.value + b.value === 0;
+  const dispersion = isFlawless ? 2 / (a.count + b.count) : dispersionOf(a, b);
+  const trials = isFlawless ? 1 / dispersion : trialsOf(a, b);
   // However alike two sides are, a difference means that they differ on that share of their trials.
-  const leastVariance = (by: number): number =>
-    figure === "budget_used" ? 0 : binomial(by) / trialsOf(a, b);
+  const leastVariance = (by: number): number => (figure === "budget_used" ? 0 : binomial(by) / trials);
   // Where the difference's variance lies between that least one, at 0, and that of unrelated sides, at 1.
   const room = a.variance + b.variance - leastVariance(Math.abs(b.value - a.value));
   const isRoomy = room > Math.max(NO_SPREAD, (a.variance + b.variance) / 10);
@@ -84,9 +86,7 @@ function wouldShow(samples: PairedSamples, figure: Figure, difference: number, t
 const binomial = (share: number): number => Math.max(0, share * (1 - share));
 
 /** A side's variance over that of one trial. A map is at least one trial, and no more until something varies. */
-function dispersionOf(figure: Figure, a: Sample, b: Sample): number {
-  // As in the interval, steps without an error are still steps.
-  if (isRate(figure) && a.value + b.value === 0) return 2 / (a.count + b.count);
+function dispersionOf(a: Sample, b: Sample): number {
   // Few maps understate their variance, and a pilot that errs low loses more power than one that errs high gains.
   const [ofA, ofB] = [a, b].map(({ variance, maps }) => (variance * (maps + 5)) / (maps - 1)) as [
     number,
