@@ -22,6 +22,11 @@ export interface AgentSpec {
   name: string;
 }
 
+/** `KIND:NAME`, whatever its label. */
+export function agentName({ kind, name }: Pick<AgentSpec, "kind" | "name">): string {
+  return `${kind}:${name}`;
+}
+
 export function parseAgentSpec(text: string): AgentSpec {
   // A command may hold "=" itself, so text that starts with a kind has no label.
   const hasLabel = !new RegExp(`^(${AGENT_KINDS.join("|")}):`, "i").test(text) && text.includes("=");
@@ -37,7 +42,7 @@ export function parseAgentSpec(text: string): AgentSpec {
   const kind = choose("The kind in --agent", whole.slice(0, colon), AGENT_KINDS);
   // Another letter case names the same baseline, and must not make a second group of it.
   const name = kind === "baseline" ? whole.slice(colon + 1).toLowerCase() : whole.slice(colon + 1);
-  return { label: hasLabel ? label : `${kind}:${name}`, kind, name };
+  return { label: hasLabel ? label : agentName({ kind, name }), kind, name };
 }
 
 export async function createAgent(

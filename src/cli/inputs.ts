@@ -6,7 +6,7 @@ import { readLines } from "../common/lines.js";
 import { STDOUT } from "../common/paths.js";
 import { settingValue } from "../conditions/condition.js";
 import type { Evaluation, ScoredEpisode } from "../evaluate/row.js";
-import { defaultLogDir } from "../log/location.js";
+import { defaultLogDir, MANIFEST_NAME } from "../log/location.js";
 import { loadSuite } from "../suite/read-suite.js";
 import { reportProblems, say, warn } from "./terminal.js";
 
@@ -160,10 +160,10 @@ export function adviceOnNoEpisodes(command: string, isBare: boolean): string {
 
 function latestRun(): string | undefined {
   try {
-    const timeOf = (folder: string): number => statSync(join(folder, "run.json")).mtimeMs;
+    const timeOf = (folder: string): number => statSync(join(folder, MANIFEST_NAME)).mtimeMs;
     return readdirSync("runs")
       .map((name) => join("runs", name))
-      .filter((folder) => existsSync(join(folder, "run.json")))
+      .filter((folder) => existsSync(join(folder, MANIFEST_NAME)))
       .sort((a, b) => timeOf(b) - timeOf(a))[0];
   } catch {
     return undefined;

@@ -7,6 +7,9 @@ const SESSION_NAME = /^[\p{L}\p{N}_][\p{L}\p{M}\p{N}_.-]*$/u;
 const MAX_NAME_BYTES = 160;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
+/** The record of a run, which lies beside its folder of logs. */
+export const MANIFEST_NAME = "run.json";
+
 export function defaultLogDir(): string {
   return join(envPaths("forage", { suffix: "" }).data, "logs");
 }

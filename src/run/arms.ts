@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.js";
-import { type AgentSpec, createAgent } from "../agents/registry.js";
+import { type AgentSpec, agentName, createAgent } from "../agents/registry.js";
 import { digest } from "../common/digest.js";
 import { atPlace, InputError } from "../common/errors.js";
 import { groupBy } from "../common/group-by.js";
@@ -144,8 +144,9 @@ export function combinations(sweep: Sweep, settings: readonly NamedSetting[]): F
 /** Results are pooled by label, so two agents may never share one. */
 function requireOwnLabels(specs: readonly AgentSpec[]): void {
   const owners = new Map<string, string>();
-  for (const { label, kind, name } of specs) {
-    const [owner, agent] = [owners.get(label), `${kind}:${name}`];
+  for (const spec of specs) {
+    const { label } = spec;
+    const [owner, agent] = [owners.get(label), agentName(spec)];
     if (owner !== undefined && owner !== agent) {
       throw new InputError(
         `The label ${quote(label)} would stand for both ${quote(owner)} and ${quote(agent)} in this run. ` +

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import type { AgentSpec } from "../agents/registry.js";
+import { type AgentSpec, agentName } from "../agents/registry.js";
 import { InputError } from "../common/errors.js";
 import { groupBy } from "../common/group-by.js";
 import { quote } from "../common/text.js";
@@ -9,7 +9,7 @@ import { readLog } from "../log/reader.js";
 import { armIdOf } from "./arms.js";
 import type { RunFolder } from "./folder.js";
 import type { RecordedArm } from "./manifest.js";
-import { slotNameOf } from "./plan.js";
+import { slotNameOf, withoutAttempt } from "./plan.js";
 
 /** How far into a suite a log's map is looked for, which takes about a second. */
 const FARTHEST_PLACE = 200_000;
@@ -24,12 +24,11 @@ export interface Relabelling {
 
 /** Results are pooled by label, so one may pass to another agent only while it has none. Touches nothing. */
 export function planRelabelling(specs: readonly AgentSpec[], folder: RunFolder): Relabelling {
-  const nameOf = ({ kind, name }: AgentSpec): string => `${kind}:${name}`;
-  const wanted = new Map(specs.map((spec) => [spec.label, nameOf(spec)]));
+  const wanted = new Map(specs.map((spec) => [spec.label, agentName(spec)]));
   const replaced = new Map(
     folder.arms
-      .filter(({ agent }) => wanted.has(agent.label) && wanted.get(agent.label) !== nameOf(agent))
-      .map(({ agent }) => [agent.label, nameOf(agent)]),
+      .filter(({ agent }) => wanted.has(agent.label) && wanted.get(agent.label) !== agentName(agent))
+      .map(({ agent }) => [agent.label, agentName(agent)]),
   );
   const recorded = new Set(folder.arms.map(({ agent }) => agent.label));
   const unrecorded = specs.filter(({ label }) => !recorded.has(label));
@@ -59,7 +58,7 @@ function sessionsOfOthers(specs: readonly AgentSpec[], folder: RunFolder): strin
     const spec = header?.run && specs.find(({ label }) => label === header.agent);
     if (!spec) return [];
     const armId = armIdOf(spec, header.agent_settings ?? {}, header.condition, header.versions.wording);
-    return [{ session, armId, replicate: header.replicate, name: header.session.replace(/-\d+$/, "") }];
+    return [{ session, armId, replicate: header.replicate, name: withoutAttempt(header.session) }];
   });
   return groupBy(played, ({ armId }) => armId).flatMap((logs) => {
     const { armId, replicate } = logs[0]!;

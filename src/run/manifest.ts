@@ -9,6 +9,7 @@ import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { AGENT_KINDS } from "../conditions/setting.js";
+import { MANIFEST_NAME } from "../log/location.js";
 import { METRIC_VERSION } from "../metric/judge.js";
 import { WORDING_VERSION } from "../session/wording.js";
 import { objectField, wholeNumberField } from "../suite/fields.js";
@@ -16,7 +17,6 @@ import { keepFiles, serverOf, serverSchema, unrecordedFlagsOf } from "./arm-inpu
 import type { PlannedArm } from "./plan.js";
 
 const RUN_FORMAT = "forage-run/1";
-const FILE_NAME = "run.json";
 
 const armSchema = v.looseObject({
   id: v.string(),
@@ -38,7 +38,7 @@ export type RecordedArm = v.InferOutput<typeof armSchema>;
 
 /** The arms that earlier commands ran in a folder. It says what was asked; only the logs say what was done. */
 export function readManifest(folder: string): RecordedArm[] {
-  const path = join(folder, FILE_NAME);
+  const path = join(folder, MANIFEST_NAME);
   if (!existsSync(path)) return [];
   const text = readText(path);
   try {
@@ -73,7 +73,7 @@ export async function writeManifest(
     await keepFiles(folder, arm.flags);
   }
   const manifest = { format: RUN_FORMAT, arms: [...arms.values()] };
-  await writeWhole(join(folder, FILE_NAME), [`${JSON.stringify(manifest, null, 2)}\n`]);
+  await writeWhole(join(folder, MANIFEST_NAME), [`${JSON.stringify(manifest, null, 2)}\n`]);
 }
 
 function recordOf({ id, spec, agent, setup, seed, maps, repeats }: PlannedArm): RecordedArm {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { createAgent } from "../agents/registry.js";
+import { agentName, createAgent } from "../agents/registry.js";
 import { InputError } from "../common/errors.js";
 import { isObject, type JsonObject } from "../common/json.js";
 import { holdsHidden } from "../common/secrets.js";
@@ -167,8 +167,8 @@ function commandFor(
   typed: Typed,
   { setting: name, value }: Change,
 ): string {
-  const { label, kind, name: agentName } = arm.agent;
-  const agent = `${kind}:${agentName}`;
+  const { label, kind } = arm.agent;
+  const agent = agentName(arm.agent);
   const changed = { ...typed, [name]: value };
   const { limit, ids = [] } =
     name === "suite" ? { limit: MAPS_OF_ANOTHER_SUITE } : (arm.suite as { limit?: number; ids?: string[] });

@@ -112,6 +112,11 @@ export function sessionOf({ name }: Pick<Slot, "name">, attempt: number): string
   return attempt === 1 ? name : `${name}-${attempt}`;
 }
 
+/** The name of the slot that a session is an attempt at. */
+export function withoutAttempt(session: string): string {
+  return session.replace(/-\d+$/, "");
+}
+
 export function jobOf(slot: Slot, attempt: number): Job {
   const { spec, flags, setup, seed, maps, repeats } = slot.arm;
   return {
@@ -131,5 +136,5 @@ export function jobOf(slot: Slot, attempt: number): Job {
 /** The same episode, from its start and in a log of its own. */
 export function nextAttempt(job: Job): Job {
   const attempt = job.attempt + 1;
-  return { ...job, attempt, session: sessionOf({ name: job.session.replace(/-\d+$/, "") }, attempt) };
+  return { ...job, attempt, session: sessionOf({ name: withoutAttempt(job.session) }, attempt) };
 }

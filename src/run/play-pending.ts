@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import type { AgentSpec } from "../agents/registry.js";
+import { type AgentSpec, agentName } from "../agents/registry.js";
 import { groupBy } from "../common/group-by.js";
 import type { LoggedEnding } from "../log/endings.js";
 import { Breaker } from "./breaker.js";
@@ -63,7 +63,7 @@ export async function playPending(
   if (remote) {
     // Every agent at once, so that one which no worker offers holds up no other.
     const failed = new AbortController();
-    const parts = groupBy(pending, ({ slot }) => `${slot.arm.spec.kind}:${slot.arm.spec.name}`);
+    const parts = groupBy(pending, ({ slot }) => agentName(slot.arm.spec));
     await Promise.all(
       parts.map((part) => {
         const { spec: agent, jobs } = part[0]!.slot.arm;

@@ -6,6 +6,7 @@ import { expandHome } from "../../common/paths.js";
 import { stringsIn } from "../../common/secrets.js";
 import { listed, quote } from "../../common/text.js";
 import { type Ending, endedBy } from "../../log/endings.js";
+import { MANIFEST_NAME } from "../../log/location.js";
 import type { SuiteRecord } from "../../log/records.js";
 import type { ForeignCall, ToolCalls } from "./tool-calls.js";
 
@@ -28,7 +29,7 @@ export class TaintCheck {
     logDir: string,
     suite: SuiteRecord | undefined,
   ) {
-    const paths = [logDir, join(dirname(logDir), "run.json"), packagePath(), suite?.source ?? ""];
+    const paths = [logDir, join(dirname(logDir), MANIFEST_NAME), packagePath(), suite?.source ?? ""];
     this.guarded = paths
       .filter((path) => isAbsolute(path))
       .flatMap((path) => (existsSync(path) ? [path, realpathSync(path)] : [path]));

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import type { Command, Option } from "commander";
 import { parse as parseToml, TomlError } from "smol-toml";
-import { type AgentSpec, parseAgentSpec } from "../../agents/registry.js";
+import { type AgentSpec, agentName, parseAgentSpec } from "../../agents/registry.js";
 import { InputError, within } from "../../common/errors.js";
 import { isObject, type JsonObject } from "../../common/json.js";
 import { readText } from "../../common/lines.js";
@@ -120,7 +120,7 @@ function onlyAgent(label: string, texts: readonly string[]): AgentSpec {
       'a table needs one agent. Write agent = "KIND:NAME", and give any other a table of its own.',
     );
   const spec = parseAgentSpec(texts[0]!);
-  if (![label, `${spec.kind}:${spec.name}`].includes(spec.label))
+  if (![label, agentName(spec)].includes(spec.label))
     throw new InputError(
       `the table's name is its agent's label. Remove ${quote(`${spec.label}=`)} from "agent".`,
     );

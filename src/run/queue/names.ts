@@ -23,7 +23,3 @@ export const keys = {
   /** What workers have to tell a run. */
   progress: (run: string): string => `${PREFIX}:run:${run}:reports`,
 };
-
-export function agentName({ kind, name }: AgentSpec): string {
-  return `${kind}:${name}`;
-}

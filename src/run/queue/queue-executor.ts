@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { hostname } from "node:os";
-import { createAgent } from "../../agents/registry.js";
+import { agentName, createAgent } from "../../agents/registry.js";
 import { digest } from "../../common/digest.js";
 import { endedBy, endingOfAttempt, INTERRUPTED, type LoggedEnding } from "../../log/endings.js";
 import type { Executor } from "../executor.js";
@@ -11,7 +11,7 @@ import { Channel } from "./channel.js";
 import { readFiles } from "./episode-files.js";
 import { jobMessageOf } from "./job-message.js";
 import { JobTracker } from "./job-tracker.js";
-import { agentName, queueNameOf } from "./names.js";
+import { queueNameOf } from "./names.js";
 import type { QueueServer } from "./queue-server.js";
 import { RemoteJob } from "./remote-job.js";
 

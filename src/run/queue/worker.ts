@@ -5,14 +5,14 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "bullmq";
 import type { Redis } from "ioredis";
-import type { AgentSpec } from "../../agents/registry.js";
+import { type AgentSpec, agentName } from "../../agents/registry.js";
 import { causeOf, InputError } from "../../common/errors.js";
 import { counted, listed } from "../../common/text.js";
 import type { Sweep } from "../arms.js";
 import { type Job, playJob } from "../job.js";
 import { acceptFiles, NO_FILES, readFiles } from "./episode-files.js";
 import { jobFrom, runOf } from "./job-message.js";
-import { agentName, HEARTBEAT_MS, keys, LEASE_MS, PREFIX, queueNameOf } from "./names.js";
+import { HEARTBEAT_MS, keys, LEASE_MS, PREFIX, queueNameOf } from "./names.js";
 import { type JobResult, ProgressSender } from "./progress.js";
 import type { QueueServer } from "./queue-server.js";
 
