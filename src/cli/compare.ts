@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { InputError } from "../common/errors.js";
-import { choose } from "../common/flag-values.js";
+import { choose, collect } from "../common/flag-values.js";
 import { counted } from "../common/text.js";
 import { type Measures, measuresOf } from "../evaluate/diagnose/measures.js";
 import { comparisonMarkdown, comparisonTable } from "../evaluate/format/compare-table.js";
@@ -40,12 +40,12 @@ export function define(command: Command): void {
       "--fail-on <figure:margin>",
       "exit with 3 if B is surely worse by more than the margin, from 0 to 1, on success, budget_used, " +
         "exploration_error_rate or exploitation_error_rate; takes a comma list, and may be repeated",
-      (margin, margins: string[] = []) => [...margins, margin],
+      collect,
     )
     .option(
       "--detect <figure:margin>",
       "say how many maps would show a difference of this size four times in five; the same figures and lists",
-      (margin, margins: string[] = []) => [...margins, margin],
+      collect,
     );
   addTrajectoryFlags(command).action(compare);
   addExamples(

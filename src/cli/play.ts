@@ -17,7 +17,7 @@ import { WORLDS } from "../worlds/registry.js";
 import { REFERENCE_BASELINE } from "./reference-baseline.js";
 import { headerOf, warnOfIdleSeed } from "./session-flags.js";
 import { addSettingFlags, type SelectionFlags, selectionOf } from "./setting-flags.js";
-import { addExamples, print, say } from "./terminal.js";
+import { addExamples, isInteractive, print, say } from "./terminal.js";
 
 interface PlayFlags extends Flags, SelectionFlags {
   logDir?: string;
@@ -67,7 +67,7 @@ async function play(flags: PlayFlags): Promise<void> {
 }
 
 function requireTerminal(showsPictures: boolean): void {
-  if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === "dumb") {
+  if (!isInteractive()) {
     throw new InputError(
       'forage play needs an interactive terminal for its input and output. To have a program play, use "forage run" or "forage serve".',
     );

@@ -21,7 +21,7 @@ import {
   takeOnePath,
   type WordFlags,
 } from "./inputs.js";
-import { addExamples, print, reportProblems, say } from "./terminal.js";
+import { addExamples, isInteractive, print, reportProblems, say } from "./terminal.js";
 
 const MOST_STEPS = 1_000_000;
 const MOST_EXAMPLES = 3;
@@ -141,12 +141,11 @@ async function still(replay: Replay, step: number | undefined): Promise<string> 
 }
 
 async function showInTerminal(replay: Replay, step: number | undefined, asText: boolean): Promise<void> {
-  const { stdin, stdout, env } = process;
+  const { stdout } = process;
   const { painter } = await import("../ui/terminal/painter.js");
   const { ReplayScreen, stillText, transcriptOf } = await import("../ui/terminal/replay.js");
   const paint = painter(stdout.isTTY ? stdout.getColorDepth() : 1);
-  if (asText || !stdin.isTTY || !stdout.isTTY || env.TERM === "dumb")
-    return print(transcriptOf(replay, step ?? replay.end, paint));
+  if (asText || !isInteractive()) return print(transcriptOf(replay, step ?? replay.end, paint));
   const { runFullScreen } = await import("../ui/terminal/full-screen.js");
   const screen = new ReplayScreen(replay, step);
   await runFullScreen(screen);

@@ -11,6 +11,7 @@ import {
   addTrajectoryFlags,
   addWords,
   adviceOnNoEpisodes,
+  PATHS_HELP,
   protectInputs,
   requireInputs,
   scoreSources,
@@ -34,10 +35,7 @@ export function define(command: Command): void {
     .description(
       "Write one offline page with the leaderboard, charts, a diagnosis and a replay of every episode.",
     )
-    .argument(
-      "[paths...]",
-      "log files or folders (default: the log folder); with --maps, trajectory files; PATH:key=value,key=value picks groups",
-    )
+    .argument("[paths...]", PATHS_HELP)
     .option("--out <file>", "the page to write, or - for stdout", "report.html")
     .option("--title <text>", "its heading", "forage report")
     .option("--transcripts", TRANSCRIPTS_HELP)

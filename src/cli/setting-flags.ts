@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { InputError } from "../common/errors.js";
-import { choose, wholeNumber } from "../common/flag-values.js";
+import { choose, collect, wholeNumber } from "../common/flag-values.js";
 import { expandHome } from "../common/paths.js";
 import { listed } from "../common/text.js";
 import { AGENT_SETTINGS, type NamedSetting, SESSION_SETTINGS } from "../conditions/condition.js";
 import type { Given } from "../conditions/setting.js";
 import { type Selection, SPLITS } from "../suite/select.js";
+
+const MAX_JOBS = 1024;
 
 /** The flags that pick maps, as they were typed. They are no part of a condition. */
 export interface SelectionFlags {
@@ -58,9 +60,8 @@ export function kindsOf({ readers }: NamedSetting): string {
   );
 }
 
-/** For a flag that may be repeated. */
-export function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
+export function jobsOf(given: string): number {
+  return wholeNumber("--jobs", given, 1, MAX_JOBS);
 }
 
 export function selectionOf({ limit, map, split }: SelectionFlags): Selection {

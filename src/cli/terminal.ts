@@ -45,6 +45,11 @@ export function reportProblems({ warnings, errors }: Evaluation): void {
   if (errors.length > 0) process.exitCode = 2;
 }
 
+/** Whether keys can be read and a full screen drawn. */
+export function isInteractive(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
+}
+
 export function addExamples(command: Command, ...examples: string[]): void {
   const title = examples.length > 1 ? "Examples" : "Example";
   command.addHelpText("after", `\n${title}:\n${examples.map((example) => `  ${example}`).join("\n")}`);

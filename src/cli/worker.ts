@@ -1,13 +1,11 @@
 import type { Command } from "commander";
 import { type AgentSpec, createAgent, parseAgentSpec } from "../agents/registry.js";
-import { wholeNumber } from "../common/flag-values.js";
+import { collect } from "../common/flag-values.js";
 import { STOP_SIGNALS } from "../common/signals.js";
 import { AGENT_SETTINGS, resolveCondition } from "../conditions/condition.js";
 import { combinations, type Sweep } from "../run/arms.js";
-import { addWorkerFlags, collect, kindsOf } from "./setting-flags.js";
+import { addWorkerFlags, jobsOf, kindsOf } from "./setting-flags.js";
 import { addExamples, say, warn } from "./terminal.js";
-
-const MAX_JOBS = 1024;
 
 interface WorkerFlags extends Sweep {
   queue: string;
@@ -37,7 +35,7 @@ export function define(command: Command): void {
 }
 
 async function runWorker({ queue, agent, jobs: jobsGiven, ...flags }: WorkerFlags): Promise<void> {
-  const jobs = wholeNumber("--jobs", jobsGiven, 1, MAX_JOBS);
+  const jobs = jobsOf(jobsGiven);
   const server = new (await import("../run/queue/queue-server.js")).QueueServer(queue);
   const agents = agent?.map(parseAgentSpec) ?? (await plainBaselines());
   for (const setting of AGENT_SETTINGS) {

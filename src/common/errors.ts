@@ -1,4 +1,4 @@
-import { printable } from "./text.js";
+import { printable, quote } from "./text.js";
 
 /** Bad usage or input. The message names the fault and the way out; the command exits with 2. */
 export class InputError extends Error {
@@ -32,6 +32,11 @@ export function errorCode(error: unknown): string | undefined {
 /** Why something failed, in words that fit after a colon. */
 export function causeOf(error: unknown): string {
   return SYSTEM_CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
+}
+
+/** The refusal of a file that names another format than the one that this forage reads. */
+export function otherFormat(found: unknown, known: string, wayOut = ""): InputError {
+  return new InputError(`the format is ${quote(found)}, and this forage reads "${known}". ${wayOut}`.trim());
 }
 
 /** Puts a place in front of an input error. Any other error is a bug, and passes unchanged. */

@@ -38,3 +38,8 @@ export function choose<Choice extends string>(
     `${what} cannot be ${quote(given)}.${didYouMean(word, choices)} Use ${listed(choices, "or")}.`,
   );
 }
+
+/** For a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -79,9 +79,13 @@ export const ALL_SETTINGS: readonly NamedSetting[] = Object.entries(SETTINGS).ma
 export const SESSION_SETTINGS = ALL_SETTINGS.filter(({ scope }) => scope === "session");
 export const AGENT_SETTINGS = ALL_SETTINGS.filter(({ scope }) => scope === "agent");
 
+export function settingNamed(name: SettingName): NamedSetting {
+  return ALL_SETTINGS.find((setting) => setting.name === name)!;
+}
+
 /** One setting's value, from its flag or else its default. */
 export function settingValue<Name extends SettingName>(name: Name, flags: Flags): ValueOf<Name> {
-  const { parse, flag, default: fallback } = ALL_SETTINGS.find((setting) => setting.name === name)!;
+  const { parse, flag, default: fallback } = settingNamed(name);
   const given = flags[name];
   return (given === undefined ? fallback : parse(given, flag)) as ValueOf<Name>;
 }

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { InputError } from "../common/errors.js";
+import { InputError, otherFormat } from "../common/errors.js";
 import { isObject, isShallow, type JsonObject } from "../common/json.js";
 import { checkShape } from "../common/shape.js";
 import { quote } from "../common/text.js";
@@ -77,9 +77,7 @@ export function checkHeader(record: unknown): HeaderRecord {
     );
   }
   if (record.format !== LOG_FORMAT) {
-    throw new InputError(
-      `the format is ${quote(record.format)}, and this forage reads "${LOG_FORMAT}". Upgrade forage.`,
-    );
+    throw otherFormat(record.format, LOG_FORMAT, "Upgrade forage.");
   }
   requireShallow(record);
   if (checkShape(headerSchema, record, "the header").versions.metric > METRIC_VERSION) {

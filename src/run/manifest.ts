@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { atPlace, InputError } from "../common/errors.js";
+import { atPlace, otherFormat } from "../common/errors.js";
 import { isObject, parseJson } from "../common/json.js";
 import { readText } from "../common/lines.js";
 import { PRODUCT_VERSION } from "../common/package.js";
 import { checkShape } from "../common/shape.js";
-import { quote } from "../common/text.js";
 import { writeWhole } from "../common/write-whole.js";
 import { AGENT_KINDS } from "../conditions/setting.js";
 import { MANIFEST_NAME } from "../log/location.js";
@@ -44,10 +43,7 @@ export function readManifest(folder: string): RecordedArm[] {
   try {
     const manifest = parseJson(text);
     if (isObject(manifest) && manifest.format !== RUN_FORMAT) {
-      throw new InputError(
-        `the format is ${quote(manifest.format)}, and this forage reads "${RUN_FORMAT}". ` +
-          "Upgrade forage, or choose another --out.",
-      );
+      throw otherFormat(manifest.format, RUN_FORMAT, "Upgrade forage, or choose another --out.");
     }
     return checkShape(manifestSchema, manifest, "the run's record").arms;
   } catch (error) {

@@ -16,6 +16,7 @@ import {
   type NamedSetting,
   resolveCondition,
   type SettingName,
+  settingNamed,
 } from "../conditions/condition.js";
 import type { AgentKind } from "../conditions/setting.js";
 import { concludeFrom } from "../evaluate/diagnose/advice.js";
@@ -83,10 +84,6 @@ const described = (change: Change): string => `${change.words} (${flagOf(change)
 
 function adviceOf(sentences: readonly string[], command: string | null = null): Advice {
   return { advice: sentences.join(" ") + (command === null ? "" : `\n${command}`), command };
-}
-
-function settingNamed(name: SettingName): NamedSetting {
-  return ALL_SETTINGS.find((setting) => setting.name === name)!;
 }
 
 function armOf(row: Row, folder: string): RecordedArm | undefined {

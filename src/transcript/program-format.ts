@@ -1,9 +1,8 @@
 // A program's transcript: a header, then what it was told and what it printed. `agents/process` writes it.
 import * as v from "valibot";
-import { InputError } from "../common/errors.js";
+import { InputError, otherFormat } from "../common/errors.js";
 import { isObject, type JsonObject } from "../common/json.js";
 import { readJsonLines } from "../common/json-lines.js";
-import { quote } from "../common/text.js";
 
 export const PROGRAM_FORMAT = "forage-program-transcript/1";
 
@@ -35,9 +34,7 @@ export function readOutput(path: string): Output[] {
   readJsonLines(path, (value) => {
     const record = isObject(value) ? value : {};
     if (!hasHeader && record.format !== PROGRAM_FORMAT) {
-      throw new InputError(
-        `the format is ${quote(record.format)}, and this forage reads "${PROGRAM_FORMAT}".`,
-      );
+      throw otherFormat(record.format, PROGRAM_FORMAT);
     }
     if (record.type === "truncated") throw new InputError("the rest was over the limit of 256 MB.");
     hasHeader = true;

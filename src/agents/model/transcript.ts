@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
-import { atLine, InputError } from "../../common/errors.js";
+import { atLine, InputError, otherFormat } from "../../common/errors.js";
 import { isObject, type JsonObject } from "../../common/json.js";
 import { Appender, readJsonLines } from "../../common/json-lines.js";
 import { checkShape } from "../../common/shape.js";
-import { quote } from "../../common/text.js";
 import { MODEL_FORMAT, RESULTS, TURN } from "../../transcript/model-format.js";
 import type { Protocol } from "./options.js";
 import { callsIn, type PlayedTurn, type Result, type Turn } from "./turn.js";
@@ -77,9 +76,7 @@ export class Transcript {
     const { type, ...record } = isObject(value) ? value : {};
     if (!this.hasHeader) {
       if (record.format !== MODEL_FORMAT) {
-        throw new InputError(
-          `the format is ${quote(record.format)}, and this forage reads "${MODEL_FORMAT}". Use the forage that wrote it.`,
-        );
+        throw otherFormat(record.format, MODEL_FORMAT, "Use the forage that wrote it.");
       }
       this.hasHeader = true;
     } else if (type === "turn" && !this.pending) this.pending = checkShape(TURN, record, "the turn") as Turn;

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { parseAgentSpec } from "../../agents/registry.js";
 import { InputError, JobError, within } from "../../common/errors.js";
-import { choose, decimalNumber, wholeNumber } from "../../common/flag-values.js";
+import { choose, collect, decimalNumber, wholeNumber } from "../../common/flag-values.js";
 import { STDOUT } from "../../common/paths.js";
 import { counted } from "../../common/text.js";
 import { AGENT_SETTINGS } from "../../conditions/condition.js";
@@ -16,14 +16,13 @@ import { evaluateSlots, findPending, type Pending } from "../../run/pending.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
 import type { Remote } from "../../run/play-pending.js";
 import { notePrices } from "../../run/played.js";
-import { addSettingFlags, collect, type SelectionFlags, selectionOf } from "../setting-flags.js";
+import { addSettingFlags, jobsOf, type SelectionFlags, selectionOf } from "../setting-flags.js";
 import { addExamples, print, reportProblems, say, warn } from "../terminal.js";
 import { warnOfIdleFlags } from "./idle-flags.js";
 import { type Limits, playWatched } from "./play.js";
 import type { Study, StudyPart } from "./study.js";
 
 const MAIN_FLAGS = "Most runs need only these:";
-const MAX_JOBS = 1024;
 const DOLLARS = [0.000001, 1_000_000_000] as const;
 
 interface RunFlags extends Sweep, SelectionFlags {
@@ -185,7 +184,7 @@ function designOf(shared: RunFlags, { agents, own, table }: StudyPart<RunFlags>)
     sweep: study ? { ...flags, commandDir: flags.commandDir ?? resolve(dirname(study)) } : flags,
     selection: selectionOf(flags),
     repeats: wholeNumber("--repeats", flags.repeats, 1),
-    jobs: flags.jobs === undefined ? undefined : wholeNumber("--jobs", flags.jobs, 1, MAX_JOBS),
+    jobs: flags.jobs === undefined ? undefined : jobsOf(flags.jobs),
   }));
 }
 

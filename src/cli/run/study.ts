@@ -6,6 +6,7 @@ import type { Command, Option } from "commander";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { type AgentSpec, agentName, parseAgentSpec } from "../../agents/registry.js";
 import { InputError, within } from "../../common/errors.js";
+import { collect } from "../../common/flag-values.js";
 import { isObject, type JsonObject } from "../../common/json.js";
 import { readText } from "../../common/lines.js";
 import { expandHome, STDOUT } from "../../common/paths.js";
@@ -14,7 +15,6 @@ import { didYouMean, printable, quote } from "../../common/text.js";
 import { ALL_SETTINGS, type NamedSetting } from "../../conditions/condition.js";
 import { isSuiteName } from "../../suite/read-suite.js";
 import { takesPath } from "../path-flags.js";
-import { collect } from "../setting-flags.js";
 
 const LONGEST_STUDY = 1_000_000;
 /** Beside the settings, what may differ between the agents of a run. */
