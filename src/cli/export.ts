@@ -10,14 +10,8 @@ import { jsonLines } from "../evaluate/format/output.js";
 import type { ScoredEpisode } from "../evaluate/row.js";
 import { parseSource, pickEpisodes, pickGroup } from "../evaluate/selectors.js";
 import { FRESH } from "../suite/read-suite.js";
-import {
-  addTrajectoryFlags,
-  protectInputs,
-  requireInputs,
-  scoreInputs,
-  type TrajectoryFlags,
-  takeOnePath,
-} from "./inputs.js";
+import { addTrajectoryFlags, scoreInputs, type TrajectoryFlags } from "./inputs.js";
+import { protectInputs, requireInputs, takeOnePath } from "./output-guards.js";
 import { addExamples, reportProblems, say, warn, writeOut } from "./terminal.js";
 
 const TARGETS = ["trajectories", "explo2"] as const;

@@ -11,7 +11,7 @@ import {
 } from "../suite/generate/levels.js";
 import type { ForageMap } from "../worlds/map.js";
 import { excludeOption, generatorOf } from "./exclude-flag.js";
-import { protectInputs } from "./inputs.js";
+import { protectInputs } from "./output-guards.js";
 import { addExamples, say, writeOut } from "./terminal.js";
 
 const MAX_MAPS = 1_000_000;

@@ -13,14 +13,12 @@ import { Replay } from "../ui/replay.js";
 import {
   addTrajectoryFlags,
   addWords,
-  protectInputs,
-  requireInputs,
   scoreInputs,
   TRANSCRIPTS_HELP,
   type TrajectoryFlags,
-  takeOnePath,
   type WordFlags,
 } from "./inputs.js";
+import { protectInputs, requireInputs, takeOnePath } from "./output-guards.js";
 import { addExamples, isInteractive, print, reportProblems, say } from "./terminal.js";
 
 const MOST_STEPS = 1_000_000;

@@ -12,14 +12,13 @@ import {
   addWords,
   adviceOnNoEpisodes,
   PATHS_HELP,
-  protectInputs,
-  requireInputs,
   scoreSources,
   sourcesOf,
   TRANSCRIPTS_HELP,
   type TrajectoryFlags,
   type WordFlags,
 } from "./inputs.js";
+import { protectInputs, requireInputs } from "./output-guards.js";
 import { addExamples, print, reportProblems, warn, writeOut } from "./terminal.js";
 
 interface ReportFlags extends TrajectoryFlags, WordFlags {
