@@ -19,6 +19,7 @@ export async function watch(
   const redraws = output.format === "table" && process.stdout.isTTY;
   const printed = new Map<string, string>();
   const told = new Set<string>();
+  let isFirstLook = true;
   const unchanged = new WeakSet<ScoredEpisode>();
   const groupsOf = rememberingGroups();
   const hasChanged = (episode: ScoredEpisode): boolean => {
@@ -26,7 +27,9 @@ export async function watch(
     unchanged.add(episode);
     const { row, origin } = episode;
     const [key, text] = [`${origin?.path} ${row.id}`, JSON.stringify(row)];
-    return printed.get(key) !== text && Boolean(printed.set(key, text));
+    if (printed.get(key) === text) return false;
+    printed.set(key, text);
+    return true;
   };
 
   // A torn last line is only a write in progress here, so warnings are not shown.
@@ -47,8 +50,9 @@ export async function watch(
     }
     for (const error of errors) if (redraws || !told.has(error)) complain(error);
     for (const notice of [...absent, ...misses]) if (redraws || !told.has(notice)) warn(notice);
-    if (redraws || told.size === 0) say(`Watching ${paths.join(", ")}. Press Ctrl-C to stop.`);
-    for (const message of ["", ...errors, ...absent, ...misses]) told.add(message);
+    if (redraws || isFirstLook) say(`Watching ${paths.join(", ")}. Press Ctrl-C to stop.`);
+    isFirstLook = false;
+    for (const message of [...errors, ...absent, ...misses]) told.add(message);
     process.exitCode = errors.length > 0 ? 2 : 0;
   }
 }

@@ -39,8 +39,10 @@ export function addressOf({ host = LOOPBACK_HOSTS[0], port, path }: Exclude<Serv
 export function unrecordedFlagsOf(flags: Flags): Record<string, string> | undefined {
   const typed = AGENT_SETTINGS.flatMap(({ name, key, record }) => {
     const given = flags[name];
-    const text = typeof given === "object" ? given.path : record === false && name !== "baseUrl" && given;
-    return typeof text === "string" ? [[key, text]] : [];
+    if (typeof given === "object") return given.path === undefined ? [] : [[key, given.path]];
+    // An address may hold a key, so only `serverOf` tells of it.
+    const isKept = record === false && name !== "baseUrl";
+    return isKept && typeof given === "string" ? [[key, given]] : [];
   });
   return typed.length > 0 ? Object.fromEntries(typed) : undefined;
 }

@@ -61,26 +61,26 @@ export function project(
   const amountOn = (index: number, map: MapScale, steps: number, power = byLoad.power): number =>
     amounts[index]! * (map.load(steps) / loads[index]!) ** power;
   /** For each episode of the pilot, what each map would take if it went the same way. */
-  const outcomesUnder = (sizePower: number, loadPower: number): number[][] =>
+  const forecastsUnder = (sizePower: number, loadPower: number): number[][] =>
     pilot.map((played, index) =>
       left.map((map) => {
         const steps = Math.round(stepsOf(played) * (map.size / played.size) ** sizePower);
         return amountOn(index, map, Math.max(1, Math.min(map.budget, steps)), loadPower);
       }),
     );
-  const outcomes = outcomesUnder(bySize.power, byLoad.power);
-  const expected = left.map((_, at) => averaged(outcomes.map((each) => each[at]!)));
+  const forecasts = forecastsUnder(bySize.power, byLoad.power);
+  const expected = left.map((_, at) => averaged(forecasts.map((each) => each[at]!)));
   const total = sum(expected);
 
   const episodes = 1 / sumOfSquares(weights);
-  const deviation = averaged(outcomes.map((each) => (sum(each) / total - 1) ** 2));
+  const deviation = averaged(forecasts.map((each) => (sum(each) / total - 1) ** 2));
   const variance =
     (episodes * deviation + USUAL.episodes * USUAL.spread ** 2) / (episodes - 1 + USUAL.episodes);
   // The pilot's own luck, the luck of the maps that are left, and the error of each slope.
   const luck = variance * (1 / episodes + sumOfSquares(shares(expected)));
   const slopeErrors = [
-    outcomesUnder(bySize.power - bySize.error, byLoad.power),
-    outcomesUnder(bySize.power, byLoad.power - byLoad.error),
+    forecastsUnder(bySize.power - bySize.error, byLoad.power),
+    forecastsUnder(bySize.power, byLoad.power - byLoad.error),
   ].map((others) => Math.log(averaged(others.map(sum)) / total));
   return {
     expected,

@@ -28,15 +28,12 @@ export function tokensBySize(
 ): Tokens {
   const { history, frames, protocol, allow_tools, tools } = agent.settings;
   const isAssistant = spec.kind !== "model" && spec.kind !== "command";
+  const namedTools = typeof tools === "string" ? tools.split(",").length : 0;
   const prefix =
     RULES +
     (protocol === "text" ? 0 : TOOLS) +
     (isAssistant ? ASSISTANT_PROMPT : 0) +
-    (allow_tools
-      ? ASSISTANT_TOOLS
-      : typeof tools === "string"
-        ? tools.split(",").length * ASSISTANT_TOOL
-        : 0) +
+    (allow_tools ? ASSISTANT_TOOLS : namedTools * ASSISTANT_TOOL) +
     Math.round(ownText(flags) / CHARACTERS_A_TOKEN);
   const summary = SUMMARY.base + SUMMARY.cell * board.openCells + SUMMARY.task * board.taskCount;
   const turn = CALL + REPLY + (condition.memory === "summary" ? summary : 0);

@@ -57,10 +57,10 @@ export const codex: Program = {
   lacksLogin,
   warnings,
 
-  async prepare(request) {
-    const { scratch, server, model, tools } = request;
+  async prepare(options) {
+    const { scratch, server, model, tools } = options;
     const carried = userConfig();
-    const { env, flags: homeFlags } = prepareHome(scratch, { ...carried, ...settingsFor(request) });
+    const { env, flags: homeFlags } = prepareHome(scratch, { ...carried, ...settingsFor(options) });
     const own = {
       ...server,
       required: true,
@@ -69,7 +69,7 @@ export const codex: Program = {
       omit_tools_from: ["code_mode", "deferred"],
     };
     const settings = asFlags({
-      ...(tools !== "all" && (await bareCatalog(request, env))),
+      ...(tools !== "all" && (await bareCatalog(options, env))),
       mcp_servers: { [SERVER_NAME]: own },
     });
     const flags = [

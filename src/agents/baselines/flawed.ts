@@ -1,4 +1,4 @@
-// Players with one thing wrong, which show what the metric sees and what a diagnosis makes of it.
+// Baselines with one thing wrong, which show what the metric sees and what a diagnosis makes of it.
 import type { Random } from "../../suite/generate/random.js";
 import { UNKNOWN_ACTION } from "../../worlds/game.js";
 import { DX, DY } from "../../worlds/grid/grid-knowledge.js";

@@ -26,13 +26,13 @@ const EXAMPLE = "command:python agent.py";
 
 export function createCommandAgent(line: string, flags: Flags, condition: Condition): Agent {
   const words = splitCommand(line, EXAMPLE);
-  const limits = agentOptions("command", flags, condition);
-  if (Buffer.byteLength(limits.promptFile ?? "") > LONGEST_VARIABLE)
+  const options = agentOptions("command", flags, condition);
+  if (Buffer.byteLength(options.promptFile ?? "") > LONGEST_VARIABLE)
     throw new InputError(
       "--prompt-file reaches a command in a variable, so its limit is 100 kB. Shorten it.",
     );
   // By default it runs where the user stands, so that relative paths mean what they meant when they were typed.
-  const cwd = resolve(limits.commandDir ?? ".");
+  const cwd = resolve(options.commandDir ?? ".");
   const [program, ...args] = words;
   const launch = { command: programIn(cwd, program), args, cwd };
   return {
@@ -44,8 +44,9 @@ export function createCommandAgent(line: string, flags: Flags, condition: Condit
     billing: { mayReport: true },
     afterInterruption: "restart",
     check: () => requireProgram(cwd, program, EXAMPLE),
-    play: (context, signal) => ScratchFolder.use((scratch) => play(launch, limits, context, scratch, signal)),
-    review: (logDir, session) => CallCount.of(logPath(logDir, session), limits.maxCalls).ending,
+    play: (context, signal) =>
+      ScratchFolder.use((scratch) => play(launch, options, context, scratch, signal)),
+    review: (logDir, session) => CallCount.of(logPath(logDir, session), options.maxCalls).ending,
   };
 }
 

@@ -35,13 +35,13 @@ export async function ask(model: Model, question: Question): Promise<Answer | En
   const { signal } = question;
   for (let retries = 0; !signal.aborted; ) {
     const quirks = new Set(server.quirks);
-    const outcome = await server.inTurn(() => askOnce(model, question));
-    if (!("kind" in outcome)) return outcome;
-    if (model.learnFrom(outcome, quirks)) continue;
+    const reply = await server.inTurn(() => askOnce(model, question));
+    if (!("kind" in reply)) return reply;
+    if (model.learnFrom(reply, quirks)) continue;
 
-    const { kind, detail } = outcome;
+    const { kind, detail } = reply;
     if (kind === "context_overflow" && question.isFirst) checkRoomForAnswer(model, detail);
-    const waitMs = waitBefore(retries, outcome);
+    const waitMs = waitBefore(retries, reply);
     if (isSetupKind(kind)) {
       if (retries >= retriesFor(model, kind, question))
         throw setupError(kind, adviceFor(model, kind, detail));

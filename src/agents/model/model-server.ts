@@ -25,9 +25,9 @@ export class ModelServer {
   }
 
   /** Sends at once, or after all earlier requests if the server has room for only one. */
-  inTurn<Outcome>(send: () => Promise<Outcome>): Promise<Outcome> {
-    const outcome = this.takesOneAtATime ? Promise.allSettled(this.underWay).then(send) : send();
-    this.underWay.add(outcome);
-    return outcome.finally(() => this.underWay.delete(outcome));
+  inTurn<Value>(send: () => Promise<Value>): Promise<Value> {
+    const sending = this.takesOneAtATime ? Promise.allSettled(this.underWay).then(send) : send();
+    this.underWay.add(sending);
+    return sending.finally(() => this.underWay.delete(sending));
   }
 }

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import spawnWithShims from "cross-spawn";
@@ -73,7 +73,7 @@ export class ScratchFolder {
 
   /** Writes text and bytes as they are, and anything else as JSON, and returns the file's path. */
   write(name: string, content: string | object): string {
-    const path = join(this.dir(dirname(name)), name.split("/").at(-1)!);
+    const path = join(this.dir(dirname(name)), basename(name));
     const isPlain = typeof content === "string" || Buffer.isBuffer(content);
     writeFileSync(path, isPlain ? content : JSON.stringify(content), { mode: 0o600 });
     return path;

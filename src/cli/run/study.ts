@@ -27,7 +27,8 @@ type Values = Record<string, unknown>;
 export interface StudyPart<Flags = Values> {
   agents: AgentSpec[];
   /** What their own table gives them, less what the command line overrides. */
-  own: Partial<Flags> /** The table's name, for messages. */;
+  own: Partial<Flags>;
+  /** The table's name, for messages. */
   table?: string;
 }
 
@@ -226,6 +227,6 @@ function located(text: string, { option, setting, folder }: Entry): string {
       .join(",");
   }
   // As in a shell, a program with no folder in its name is looked for on the PATH.
-  if (setting?.name === ("program" as string) && !/[/\\]/.test(text)) return text;
+  if (setting?.name === "program" && !/[/\\]/.test(text)) return text;
   return takesPath(option) && text !== STDOUT ? beside(text) : text;
 }

@@ -93,7 +93,12 @@ export async function jobFrom(
   const { session, label, flags, settings, condition, suite, map, seed, replicate, planned, attempt, files } =
     checked(given);
   const job: Job = {
-    ...{ session, condition, seed, replicate, planned, attempt },
+    session,
+    condition,
+    seed,
+    replicate,
+    planned,
+    attempt,
     agent: { ...agent, label },
     flags: withOwnFlags(flags, ownFlags, settings),
     suite: { name: suite, source: suite, size: 1 },
