@@ -9,7 +9,7 @@ import type { NamedText } from "./prompt-file.js";
 const MOST_FILES = 1000;
 const MOST_BYTES = 5_000_000;
 
-const CLUTTER = /^(\.git|\.DS_Store|Thumbs\.db|__pycache__|node_modules)$/;
+const CLUTTER = /^(\.git|\.DS_Store|Thumbs\.db|__pycache__|node_modules)$/i;
 const IN_OWN_FOLDER = /(^|\/)\.(claude|codex|gemini|opencode|agents)\//i;
 const LOADED = /(^|\/)\.(claude|codex|gemini|opencode|agents)\/(skills?\/|.*\.md$)/i;
 const SETTINGS = /(^|\/)(\.env(\.[^/]*)?|\.mcp\.json|opencode\.jsonc?)$/i;
@@ -21,11 +21,14 @@ const isSettings = (path: string): boolean =>
 const isPlainPath = (path: string): boolean =>
   path.split("/").every((part) => /^[^\\:\0]+$/.test(part) && !/^\.\.?$/.test(part));
 
+/** A repository's own settings can name a program too, and assistants run git where they start. */
+const isClutter = (path: string): boolean => path.split("/").some((part) => CLUTTER.test(part));
+
 const FILES = v.array(
   v.strictObject({
     path: v.pipe(
       v.string(),
-      v.check((path) => isPlainPath(path) && !isSettings(path)),
+      v.check((path) => isPlainPath(path) && !isSettings(path) && !isClutter(path)),
     ),
     base64: v.string(),
     isExecutable: v.boolean(),

@@ -143,7 +143,7 @@ test("tools and skills need the worker's permission", async () => {
   }
 });
 
-test.each(["../out", "/out", "a\\..\\out", ".claude/settings.json"])(
+test.each(["../out", "/out", "a\\..\\out", ".claude/settings.json", ".git/config", ".GIT/config"])(
   "a job's workspace cannot hold %s",
   async (path) => {
     const workspace = { name: "w", text: JSON.stringify([{ path, base64: "", isExecutable: false }]) };
