@@ -238,6 +238,13 @@ describe("--dry-run", () => {
     expect(existsSync(out)).toBe(false);
   });
 
+  test.each(["json", "jsonl", "csv"])("a label stays text in %s", async (format) => {
+    const args = ["--agent", "a\u009bb=baseline:frontier_revisit", "--limit", "1", "--out", runFolder().out];
+    const { stdout } = await forage(["run", ...args, "--dry-run", "--format", format]);
+    expect(stdout).toContain("a\\u009bb");
+    expect(stdout).not.toContain("\u009b");
+  });
+
   test("lists only what is left", async () => {
     const { run, contents } = runFolder();
     await run(CAREFUL, "--map", "quick-01");

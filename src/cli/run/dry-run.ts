@@ -1,10 +1,10 @@
 import { stringify } from "csv-stringify/sync";
 import { groupBy } from "../../common/group-by.js";
-import { counted } from "../../common/text.js";
+import { counted, printable } from "../../common/text.js";
 import { fileNamesOf } from "../../conditions/condition.js";
 import { paragraph } from "../../evaluate/format/columns.js";
 import { describeConditions } from "../../evaluate/format/conditions.js";
-import type { OutputOptions } from "../../evaluate/format/output.js";
+import { jsonDocument, jsonLines, type OutputOptions } from "../../evaluate/format/output.js";
 import { describeCostSource, dollars } from "../../evaluate/format/wording.js";
 import type { Subject } from "../../evaluate/row.js";
 import { type Estimate, estimateArm, sumOf } from "../../run/estimate.js";
@@ -32,21 +32,18 @@ export async function formatPlan(
     groupBy(pending, ({ slot }) => slot.arm.id).map((left) => rowsOf(left, folder)),
   );
   const rows = arms.flat();
-  if (format === "jsonl") return rows.map((row) => `${JSON.stringify(row)}\n`);
-  if (format === "csv")
-    return [
-      stringify(rows, {
-        header: true,
-        columns: [...new Set(rows.flatMap(Object.keys))],
-        escape_formulas: true,
-      }),
-    ];
+  if (format === "jsonl") return [...jsonLines(rows)];
+  if (format === "csv") {
+    const columns = [...new Set(rows.flatMap(Object.keys))];
+    const csv = stringify(rows, { header: true, columns, escape_formulas: true });
+    return [csv.split("\n").map(printable).join("\n")];
+  }
   if (format === "json") {
     const groups = arms.map((own) => {
       const { map_id: _, replicate: __, ...first } = own[0]!;
       return { ...first, episodes: own.length, ...sumOf(own) };
     });
-    return [`${JSON.stringify({ episodes: rows, groups, ...sumOf(rows) })}\n`];
+    return [...jsonDocument(rows, { groups, ...sumOf(rows) })];
   }
   return rows.length === 0 ? [] : tableLines(arms).map((line) => `${line}\n`);
 }
