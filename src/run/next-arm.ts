@@ -130,6 +130,8 @@ function typedFlagsOf(arm: RecordedArm, { condition, file_names }: Row, folder: 
       typed[name] = existsSync(kept) ? asArgument(kept) : file;
     } else typed[name] = value === true ? value : isObject(value) ? JSON.stringify(value) : String(value);
   }
+  // A null is otherwise a flag that was not given.
+  if (condition.timeout === null && !isDefault(condition, "timeout")) typed.timeout = "none";
   if (typeof arm.server === "object") typed.baseUrl = addressOf(arm.server);
   return { ...typed, suite: String(arm.suite.source) };
 }

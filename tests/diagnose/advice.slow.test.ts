@@ -120,6 +120,13 @@ test.each([
   expect(advice).toContain("Add --reasoning high to the run's command");
 });
 
+test("a run with no timeout gets a command that has none", async () => {
+  const { flags } = await mockAgent(BUMPER);
+  const out = join(scratchDir(), "run");
+  await run(out, flags, "--protocol", "text", "--suite", corridor(), "--timeout", "none");
+  expect((await diagnoseJson(out)).groups[0].command).toContain("--timeout none");
+});
+
 test("only a plain address on this machine is kept", () => {
   expect(serverOf({ baseUrl: "http://localhost:11434/v1" })).toEqual({
     host: "localhost",
