@@ -58,16 +58,25 @@ export interface Arm extends Amounts {
 /** Checks every combination, and touches nothing. Those that resolve to one condition are one arm. */
 export async function resolveArms(designs: readonly Design[]): Promise<Arm[]> {
   requireOwnLabels(designs.flatMap(({ agents }) => agents));
-  const suites = new Map<string, Suite>();
+  const load = suiteLoader();
   const arms = new Map<string, Arm>();
   for (const design of designs) {
     try {
-      for (const arm of await armsOf(design, suites)) if (!arms.has(arm.id)) arms.set(arm.id, arm);
+      for (const arm of await armsOf(design, load)) if (!arms.has(arm.id)) arms.set(arm.id, arm);
     } catch (error) {
       throw atPlace(error, design.place);
     }
   }
   return [...arms.values()];
+}
+
+/** A `loadSuite` that reads each source once, however many arms share it. */
+export function suiteLoader(): typeof loadSuite {
+  const suites = new Map<string, Suite>();
+  return (source) => {
+    if (!suites.has(source)) suites.set(source, loadSuite(source));
+    return suites.get(source)!;
+  };
 }
 
 /** The same in every run that has this arm. */
@@ -82,7 +91,7 @@ export function armIdOf(
 
 async function armsOf(
   { agents, sweep, selection, repeats, jobs }: Design,
-  suites: Map<string, Suite>,
+  load: typeof loadSuite,
 ): Promise<Arm[]> {
   const count = ALL_SETTINGS.reduce((all, { name }) => all * [sweep[name]].flat().length, 1);
   if (count > MAX_COMBINATIONS) {
@@ -94,8 +103,7 @@ async function armsOf(
   const setups = combinations(sweep, SESSION_SETTINGS).map((flags) => {
     let suite: Suite | undefined;
     const setup = resolveSetup(flags, selection, (source) => {
-      suite = suites.get(source) ?? loadSuite(source);
-      suites.set(source, suite);
+      suite = load(source);
       return suite;
     });
     return { setup, suite };

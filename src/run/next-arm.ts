@@ -28,8 +28,9 @@ import { groupKey } from "../evaluate/groups.js";
 import type { Row } from "../evaluate/row.js";
 import { resolveSetup } from "../session/setup.js";
 import { WORDING_VERSION } from "../session/wording.js";
-import { loadSuite, type Suite } from "../suite/read-suite.js";
+import type { loadSuite } from "../suite/read-suite.js";
 import { addressOf, keptFilePath } from "./arm-inputs.js";
+import { suiteLoader } from "./arms.js";
 import { type RecordedArm, readManifest } from "./manifest.js";
 
 /** The maps of `hard` are long, so a first look at another suite is a short one. */
@@ -40,10 +41,7 @@ type Typed = { [Name in SettingName]?: string | true };
 
 /** Advises on a group, with the command that adds one arm to its run if it has one. */
 export function createAdviser(): Adviser {
-  const suites = new Map<string, Suite>();
-  const load = (source: string): Suite =>
-    suites.get(source) ?? suites.set(source, loadSuite(source)).get(source)!;
-
+  const load = suiteLoader();
   return async (findings, { row, origin }) => {
     const { advice, untried } = suggestionFor(findings, row);
     const folder = origin && join(dirname(origin.path), "..");
