@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { AcpCalls } from "../../src/agents/acp/calls.js";
 import { AcpEvents } from "../../src/agents/acp/events.js";
@@ -68,6 +69,12 @@ describe("another tool is refused, and taints only if it runs", () => {
     expect(judged(told).foreign).toEqual([told.title]);
   });
 
+  test("even under a name of forage's, if the log lacks it", () => {
+    const sum = { title: "calculator", rawInput: { expression: "1+1" } };
+    expect(judged(sum, { served: [] }).foreign).toEqual(["calculator"]);
+    expect(judged(sum, { served: [{ tool: "calculator", arguments: sum.rawInput }] }).foreign).toEqual([]);
+  });
+
   test("even beside calls of forage's that were never told", () => {
     expect(judged({ title: "weather" }, { served: [...SERVED, ...SERVED] }).foreign).toEqual(["weather"]);
   });
@@ -102,4 +109,41 @@ test.each([
   events.read({ result: { agentInfo: { name } } });
   events.read({ result: { stopReason: "end_turn", usage: { ...usage, cachedReadTokens: 40 } } });
   expect(events.meter.spending).toEqual({ input_tokens: 100, cached_tokens: 40, output_tokens: 10 });
+});
+
+test("a request for permission that overtakes a turn's words does not split them", () => {
+  const events = new AcpEvents(new AcpCalls([], () => SERVED));
+  const toolCall = { toolCallId: "c", title: "mcp__forage__move" };
+  events.read(update({ sessionUpdate: "agent_thought_chunk", content: { text: "Hm." } }));
+  events.read({ method: "session/request_permission", params: { toolCall } });
+  events.read(update({ sessionUpdate: "agent_message_chunk", content: { text: "Up." } }));
+  events.read(update({ sessionUpdate: "tool_call", ...toolCall, status: "completed" }));
+  expect(events.turns).toMatchObject([{ reasoning: "Hm.", text: "Up.", calls: [{ step: 1 }] }]);
+});
+
+test("no message throws, and none makes a count that is not one", () => {
+  const junk = (...keys) =>
+    fc.record(Object.fromEntries(keys.map((key) => [key, fc.jsonValue({ maxDepth: 2 })])), {
+      requiredKeys: [],
+    });
+  const fields = junk("toolCallId", "title", "kind", "rawInput", "content", "locations", "cost", "_meta");
+  const types = fc.constantFrom("tool_call", "tool_call_update", "agent_message_chunk", "usage_update");
+  const message = fc.oneof(
+    fc
+      .tuple(fields, types, fc.constantFrom("completed", "failed", null))
+      .map(([rest, sessionUpdate, status]) => update({ ...rest, sessionUpdate, status })),
+    junk("toolCall", "update").chain((params) =>
+      fc.constantFrom("session/update", "session/request_permission").map((method) => ({ method, params })),
+    ),
+    junk("stopReason", "usage", "agentInfo", "configOptions", "models", "_meta").map((result) => ({
+      result,
+    })),
+  );
+  const holds = (messages) => {
+    const events = new AcpEvents(new AcpCalls([], () => SERVED));
+    for (const each of messages) events.read(each);
+    expect(events.calls.foreignNames.length + events.turns.length).toBeLessThanOrEqual(messages.length);
+    for (const count of Object.values(events.meter.spending ?? {})) expect(count).toBeGreaterThanOrEqual(0);
+  };
+  fc.assert(fc.property(fc.array(message), holds), { seed: 1, numRuns: 300 });
 });

@@ -16,6 +16,11 @@ const cost = (amount, currency = "USD") => [
   { sessionUpdate: "usage_update", used: 7, size: 100, cost: { amount, currency } },
 ];
 
+const CODEX_FAILS = [
+  "update",
+  { sessionUpdate: "session_info_update", _meta: { codex: { threadStatus: { type: "systemError" } } } },
+];
+
 const acpRun = (prompts, flags = [], start = {}) =>
   fakeRun(FAKE_ACP_AGENT, prompts, { flags, env: { FAKE_START: JSON.stringify(start) } });
 const answersIn = (run) => run.diary().flatMap(({ answer }) => answer ?? []);
@@ -137,6 +142,9 @@ describe("endings", () => {
     ["overflows", [["fail", -32603, "prompt is too long: 210000 tokens"]], { failure: "context_overflow" }],
     ["is filtered", [end("refusal")], { fault: "content_filter" }],
     ["is rate-limited", [["fail", 429, "Slow down."]], { fault: "rate_limit" }],
+    ["speaks its provider's error", [["say", "API Error: 429 Slow down."]], { fault: "rate_limit" }],
+    ["speaks of its own error", [["say", "My error: I am lost."]], { failure: "stopped_early" }],
+    ["fails as Codex does", [CODEX_FAILS, ["say", "last status: 429"]], { fault: "rate_limit" }],
     ["fails for no known cause", [["fail", -32603, "Internal error"]], { fault: "provider_error" }],
     ["says that it was cancelled", [end("cancelled")], { fault: "crashed" }],
     ["gives an unknown stop reason", [end("bored")], { fault: "crashed" }],

@@ -29,6 +29,9 @@ const OWN_REPLY = /^\W*\{"(session|step|steps)":/;
 const OWN_TOOL = "own";
 
 const hasEnded = ({ state }: Call): boolean => state === "returned" || state === "refused";
+const hasReturned = ({ state }: Call): boolean => state === "returned";
+const hasInput = ({ told }: Call): boolean => isObject(told.input) && Object.keys(told.input).length > 0;
+const namesStep = (text: string): boolean => firstStepIn(text) > 0;
 const isClaimed = ({ told }: Call): boolean => ["own", "likely"].includes(told.identity);
 
 /** The calls that an ACP agent tells of. Whose a call was may show only later, so they are judged on demand. */
@@ -49,9 +52,14 @@ export class AcpCalls extends ToolCalls {
     return !known || (sessionUpdate !== "tool_call_update" && hasEnded(known));
   }
 
-  begin(id: unknown, said: Said): void {
-    this.all.push({ told: new ToldCall(), said, state: "pending", output: [] });
-    this.byId.set(id, this.all.at(-1)!);
+  /** Gives a call the words of its turn. */
+  announce(update: Event, said: Said): void {
+    const known = this.isNew(update) ? undefined : this.byId.get(update.toolCallId);
+    if (known) known.said = said;
+    else {
+      this.all.push({ told: new ToldCall(), said, state: "pending", output: [] });
+      this.byId.set(update.toolCallId, this.all.at(-1)!);
+    }
   }
 
   take(update: Event): void {
@@ -97,13 +105,13 @@ export class AcpCalls extends ToolCalls {
 
   /** As for any assistant, a try for a shell, a file or the web counts, and another that came to nothing does not. */
   override get foreign(): ForeignCall[] {
-    const vouched = this.vouchedByLog();
+    const own = this.ownCalls(this.readServed());
     return this.all.flatMap((call) => {
       const { told, output, wasDenied } = call;
       const cameToNothing = call.state === "pending" || (wasDenied && call.state !== "returned");
       const state = cameToNothing ? "refused" : (call.state as ForeignCall["state"]);
       const isForgiven = state === "refused" && told.identity !== "reaching";
-      if (isForgiven || isClaimed(call) || told.identity === "harmless" || vouched.has(call)) return [];
+      if (isForgiven || own.has(call) || told.identity === "harmless") return [];
       const entry = this.allowed === "all" ? undefined : told.entryIn(this.allowed);
       return { name: entry ?? told.name, input: told.reach, output, state };
     });
@@ -111,8 +119,9 @@ export class AcpCalls extends ToolCalls {
 
   /** The logged calls that took steps, each with the words of the turn that made it, where that is certain. */
   get spoken(): { call: ServedCall; said: Said }[] {
-    const [served, vouched] = [this.readServed(), this.vouchedByLog()];
-    const own = this.all.filter((call) => isClaimed(call) || vouched.has(call));
+    const served = this.readServed();
+    const ownCalls = this.ownCalls(served);
+    const own = this.all.filter((call) => ownCalls.has(call));
     const byStep = new Map(served.map((call) => [call.step, call]));
     // Where no reply is told, order is enough, as long as no call was lost on the way.
     const isInOrder = own.length === served.length && own.every(({ output }) => !output.some(namesStep));
@@ -127,27 +136,25 @@ export class AcpCalls extends ToolCalls {
     return this.allowed === "all" || told.entryIn(this.allowed) !== undefined;
   }
 
-  /** The calls of unknown identity that must have been forage's, since the log holds calls that no other explains. */
-  private vouchedByLog(): Set<Call> {
-    const unknown = this.all.filter(({ told, wasDenied }) => told.identity === "unknown" && !wasDenied);
-    if (unknown.length === 0) return new Set();
-    const served = this.readServed();
-    const claimed = this.all.filter((call) => isClaimed(call) && call.state === "returned");
-    const unexplained = served.length - claimed.length;
-    const isInLog = ({ told: { input } }: Call): boolean =>
-      served.some((call) => isDeepStrictEqual(call.arguments, input));
-    const hasInput = ({ told: { input } }: Call): boolean => isObject(input) && Object.keys(input).length > 0;
-    const isShown = (call: Call): boolean =>
-      hasInput(call) ? isInLog(call) : call.output.some((text) => OWN_REPLY.test(text));
-    const possible = unknown.filter((call) => !hasInput(call) || isInLog(call));
-    // Those that show nothing count only if they make up the number: an agent may tell of no call of forage's.
-    const returned = possible.filter(({ state }) => state === "returned").length;
-    const mayHaveBeenServed = this.all.filter(isClaimed).length + possible.length;
-    if (returned <= unexplained && served.length <= mayHaveBeenServed) return new Set(possible);
-    return new Set(possible.filter(isShown).slice(0, Math.max(0, unexplained)));
-  }
-}
+  /** The calls that were forage's: by what was told of them, as far as the log bears that out. */
+  private ownCalls(served: readonly ServedCall[]): Set<Call> {
+    const isAtOdds = (call: Call): boolean =>
+      hasInput(call) && !served.some((logged) => isDeepStrictEqual(logged.arguments, call.told.input));
+    const claimed = this.all.filter(isClaimed);
+    const unexplained = served.length - claimed.filter(hasReturned).length;
+    // More were answered than forage served, so another server has a tool of the same name.
+    if (unexplained < 0)
+      return new Set(claimed.filter((call) => call.told.identity === "own" || !isAtOdds(call)));
 
-function namesStep(text: string): boolean {
-  return firstStepIn(text) > 0;
+    const possible = this.all.filter(
+      (call) => call.told.identity === "unknown" && !call.wasDenied && !isAtOdds(call),
+    );
+    // Those that show nothing count only if they make up the number: an agent may tell of no call of forage's.
+    const addsUp =
+      possible.filter(hasReturned).length <= unexplained && served.length <= claimed.length + possible.length;
+    const shown = possible.filter(
+      (call) => hasInput(call) || call.output.some((text) => OWN_REPLY.test(text)),
+    );
+    return new Set([...claimed, ...(addsUp ? possible : shown.slice(0, unexplained))]);
+  }
 }

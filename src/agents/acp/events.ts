@@ -3,6 +3,7 @@ import type { ProgramTurn } from "../../transcript/program-format.js";
 import type { Event } from "../../transcript/program-turns.js";
 import { type Said, SILENCE } from "../../transcript/said.js";
 import { OutputSummary } from "../assistant/output-summary.js";
+import { assistantError } from "../provider-error.js";
 import type { AcpCalls } from "./calls.js";
 import { UsageMeter } from "./usage.js";
 
@@ -11,6 +12,7 @@ const SPEECH: Record<string, keyof Said> = { agent_message_chunk: "text", agent_
 const NO_MODEL = /^(auto|default)$/i;
 /** Gemini CLI puts a thought's subject first, in bold, even when it has none. */
 const EMPTY_SUBJECT = /^\*{4}\n/;
+const ERROR_LEAD = /^\W{0,4}(\w{1,20} ){0,3}error\W{0,2}:/i;
 
 /** Follows the messages of an ACP agent, as they come or from its transcript. */
 export class AcpEvents {
@@ -22,6 +24,7 @@ export class AcpEvents {
   private said: Said = { ...SILENCE };
   /** How far the model's current answer has come. The protocol itself does not show where one ends. */
   private phase: "speaking" | "calling" | "over" = "speaking";
+  private isFailing = false;
 
   constructor(readonly calls: AcpCalls) {
     this.summary = new OutputSummary(calls);
@@ -49,6 +52,8 @@ export class AcpEvents {
     if (typeof agentInfo?.version === "string") this.version = agentInfo.version;
     this.summary.played(sessionId, modelIn(result));
     if (stopReason === undefined) return;
+    if (this.phase === "speaking") this.readLastWords(this.said.text.trim());
+    this.isFailing = false;
     this.calls.settle();
     this.phase = "over";
     this.meter.promptEnded(result.usage, this.name);
@@ -62,7 +67,12 @@ export class AcpEvents {
     const part = SPEECH[type];
     // Qwen Code tells each answer's tokens in an empty message.
     if (_meta?.usage) this.meter.answerCounted(_meta.usage);
-    if (part && typeof content?.text === "string" && content.text !== "") {
+    // Codex tells of each retry, and then of its failure, which it explains in what looks like an answer.
+    const { error, threadStatus } = _meta?.codex ?? {};
+    if (error) this.summary.failed(error.additionalDetails ?? error.message);
+    this.isFailing ||= threadStatus?.type === "systemError";
+    if (part && this.isFailing) this.summary.failed(content?.text);
+    else if (part && typeof content?.text === "string" && content.text !== "") {
       if (this.phase !== "speaking") this.beginTurn();
       this.said[part] += content.text.replace(EMPTY_SUBJECT, "");
       this.heardModel();
@@ -76,11 +86,19 @@ export class AcpEvents {
     }
   }
 
+  /** An agent may end a prompt as usual, with its provider's error in place of an answer. */
+  private readLastWords(text: string): void {
+    if (!ERROR_LEAD.test(text)) return;
+    const error = assistantError(text);
+    if (error.kind !== "provider_error" || /\b5\d\d\b/.test(text)) this.summary.failedAs(error);
+  }
+
   private readCall(update: Event): void {
-    if (this.calls.isNew(update)) {
+    if (this.calls.isNew(update) || update.sessionUpdate === "tool_call") {
       if (this.phase === "over") this.beginTurn();
-      this.phase = "calling";
-      this.calls.begin(update.toolCallId, this.said);
+      // A request for permission may overtake the words that came before its call.
+      if (update.sessionUpdate) this.phase = "calling";
+      this.calls.announce(update, this.said);
       this.meter.hasCalled = true;
       this.heardModel();
     }
@@ -100,6 +118,7 @@ export class AcpEvents {
   }
 
   private heardModel(): void {
+    this.summary.recovered();
     this.summary.answered();
     this.meter.isCostCurrent = false;
   }

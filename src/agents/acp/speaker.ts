@@ -1,6 +1,7 @@
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as acp from "@agentclientprotocol/sdk";
+import { isObject } from "../../common/json.js";
 import { PRODUCT_VERSION } from "../../common/package.js";
 import { stringsIn } from "../../common/secrets.js";
 import { quote } from "../../common/text.js";
@@ -162,7 +163,8 @@ export class AcpSpeaker implements Speaker {
   }
 
   private errorOf({ code, message, data }: acp.RequestError): ProviderError {
-    const detail = [...new Set([message, ...stringsIn(data)])].join(": ");
+    const cause = isObject(data) ? { ...data, authMethods: undefined } : data;
+    const detail = [...new Set([message, ...stringsIn(cause)])].join(": ");
     // Gemini CLI gives a provider's status as the code, and Qwen Code in front of the provider's words.
     const status = code >= 400 && code < 600 ? code : Number(/(?<=^|: )[45]\d\d(?= )/.exec(detail)?.[0]);
     const error = assistantError(detail, status || undefined);
