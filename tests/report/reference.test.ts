@@ -95,6 +95,11 @@ test("only all the benchmark's maps under its protocol are comparable, and each 
   expect(departures({ preset }, 249)).toEqual(["it played 249 of the 250 maps"]);
   expect(departures({ preset, budgetFactor: "2" })).toEqual(["its budget is not 3 times the open cells"]);
   expect(departures({ preset, feedback: "step" })).toEqual(["it played under feedback=step"]);
+  expect(departures({ preset }, 250, { ...model, history: "all" })).toEqual([]);
+  expect(departures({ preset }, 250, { ...model, history: 4 })).toEqual([
+    "it was sent only its last 4 turns",
+  ]);
+  expect(departures({ preset }, 250, { tools: "Read" })).toEqual(["it played under tools=Read"]);
   expect(departures({ preset: "paper" }, 250, model)).toEqual([
     expect.stringContaining("forage's observations"),
   ]);

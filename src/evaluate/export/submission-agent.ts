@@ -61,12 +61,13 @@ export function kindOf(episodes: readonly ScoredEpisode[]): { wasRun: boolean; i
 
 /** How an agent that forage ran was asked otherwise than the authors ask a model. */
 export function departuresOf(condition: JsonObject): string[] {
-  const { protocol, preset, system_prompt, prompt_file, timeout } = condition;
+  const { protocol, preset, system_prompt, prompt_file, history, timeout } = condition;
   const ofModel = [
     preset !== "leaderboard" && "it was sent forage's observations (use --preset leaderboard)",
     !system_prompt && "it was told forage's rules (give the authors' as --system-prompt)",
     prompt_file != null && "--prompt-file added to its prompt",
     protocol !== "text" && "it answered with tool calls",
+    typeof history === "number" && `it was sent only its last ${counted(history, "turn")}`,
   ];
   return [
     ...(protocol === undefined

@@ -1,5 +1,6 @@
 import { InputError } from "../../common/errors.js";
 import { groupBy } from "../../common/group-by.js";
+import type { JsonObject } from "../../common/json.js";
 import { counted, listed, quote } from "../../common/text.js";
 import { budgetFor } from "../../worlds/game.js";
 import { GRID } from "../../worlds/grid/grid.js";
@@ -19,6 +20,8 @@ const PROTOCOL: Record<string, unknown[]> = {
   names: ["given"],
   feedback: ["none"],
 };
+/** Settings that let an agent reach the maps by other ways than playing. */
+const OWN_TOOLS = ["allow_tools", "tools"];
 const RUN_AGAIN = "Run the agent with --preset leaderboard, and the benchmark's maps.jsonl.gz as --suite.";
 
 /** What the published models played: every map of this version, with this budget factor. */
@@ -32,8 +35,8 @@ export function departuresFromLeaderboard(members: readonly ScoredEpisode[]): st
   const isOnItsMaps = members.every(({ map }) => map.benchmark?.version === version);
   const played = new Set(members.filter(({ row }) => !row.fault).map(({ row }) => row.map_id)).size;
   const unlike = [
-    ...Object.keys(PROTOCOL).filter((key) => key in condition && !PROTOCOL[key]!.includes(condition[key])),
-    ...["allow_tools", "trainer"].filter((key) => condition[key]),
+    ...keysOffProtocol(condition),
+    ...[...OWN_TOOLS, "trainer"].filter((key) => condition[key]),
   ].map((key) => (condition[key] === null ? `no ${key}` : `${key}=${settingText(condition[key])}`));
   return [
     !isOnItsMaps && `its maps are not the benchmark's ${version} maps`,
@@ -46,6 +49,10 @@ export function departuresFromLeaderboard(members: readonly ScoredEpisode[]): st
     ...(wasRun && isModel ? departuresOf(condition) : []),
     !wasRun && isModel && "it ran outside forage, so its prompt and its observations are unknown",
   ].filter((departure) => departure !== false);
+}
+
+function keysOffProtocol(condition: JsonObject): string[] {
+  return Object.keys(PROTOCOL).filter((key) => key in condition && !PROTOCOL[key]!.includes(condition[key]));
 }
 
 /** The budget as a multiple of the open cells. */
@@ -92,14 +99,14 @@ function checkEpisode(episode: ScoredEpisode): void {
   const { row, map } = episode;
   const name = `the episode ${quote(row.id)}`;
   if (!map.benchmark) refuse(`the map ${quote(map.id)} is not one of the benchmark's. ${RUN_AGAIN}`);
-  for (const [key, allowed] of Object.entries(PROTOCOL)) {
-    if (!(key in row.condition) || allowed.includes(row.condition[key])) continue;
-    const actual = settingText(row.condition[key]);
+  const [key] = keysOffProtocol(row.condition);
+  if (key !== undefined) {
+    const [allowed, actual] = [PROTOCOL[key]!, settingText(row.condition[key])];
     refuse(
       `the benchmark's protocol needs --${key.replace("_", "-")} ${allowed.join(" or ")}, and ${name} has ${key}=${actual}. ${RUN_AGAIN}`,
     );
   }
-  if (row.condition.allow_tools === true || row.condition.tools)
+  if (OWN_TOOLS.some((setting) => row.condition[setting]))
     refuse(`${name} was allowed tools that can read the maps. ${RUN_AGAIN}`);
   if (row.condition.trainer)
     refuse(`${name} is from a trainer, who picks the maps and hears the verdicts. ${RUN_AGAIN}`);
