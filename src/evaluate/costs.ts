@@ -1,6 +1,6 @@
 // It also runs in a browser.
 import { roundDollars, tokensIn } from "../log/cost.js";
-import type { Row } from "./row.js";
+import type { Tally } from "./row.js";
 
 /** In dollars. A figure is null, never zero, when no episode's cost is known. */
 export interface Costs {
@@ -15,7 +15,10 @@ export interface Costs {
   cost_unknown: number;
 }
 
-export type Costed = Pick<Row, "cost_usd" | "cost_source" | "fault" | "success" | "steps" | "input_tokens">;
+export type Costed = Pick<
+  Tally,
+  "cost_usd" | "cost_source" | "fault" | "success" | "steps" | "input_tokens" | "output_tokens"
+>;
 
 /** Of all of a group's rows, faults included. */
 export function costsOf(rows: readonly Costed[]): Costs {

@@ -53,6 +53,8 @@ export const TALLY_FIELDS = [
   "marks",
   "cost_usd",
   "cost_source",
+  "input_tokens",
+  "output_tokens",
   "success",
   "steps",
   "action_budget",
