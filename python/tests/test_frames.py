@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from conftest import TWO_STEPS, evaluate, suite_of
 
-from forage_mcp import ForageEnv, ForageError, results
+from forage_mcp import ForageEnv, ForageError, Server, results
 
 
 def test_frames_hold_what_evaluate_gives_and_text_stays_text():
@@ -27,6 +27,17 @@ def test_frames_hold_what_evaluate_gives_and_text_stays_text():
     assert group["condition.trainer"] is True
 
     assert results("logs", rows="steps").error.tolist() == [True, False, False, False, False, True]
+
+
+@pytest.mark.parametrize("reasons", [["- go right", "\uff1d again"], ["007", "1.10"]])
+def test_an_agent_s_words_come_back_as_it_wrote_them(reasons):
+    with Server(suite=suite_of(TWO_STEPS), log_dir="logs") as server:
+        session = server.session()
+        session.open(TWO_STEPS["id"])
+        for reason in reasons:
+            session.call("move", direction="right", reason=reason)
+
+    assert results("logs", rows="steps", transcripts=True)["said.text"].tolist() == reasons
 
 
 def test_a_path_that_is_missing_gets_the_command_s_own_message():

@@ -11,10 +11,13 @@ from forage_mcp._program import ForageError, find_forage, flags_of
 if TYPE_CHECKING:
     import pandas
 
-# Left to guess, pandas would read the id "007" or the hash "12e4…" as a number.
-_TEXT_COLUMNS = ["id", "map_id", "map_hash", "agent", "suite", "condition.suite"]
+# Left to guess, pandas would read the id "007" or the version "1.10" as a number.
+_TEXT_COLUMNS = [
+    *["id", "map_id", "map_hash", "agent", "suite", "condition.suite"],
+    *["models", "agent_version", "agent_versions", "said.text", "said.reasoning"],
+]
 # What the CSV puts before text that a spreadsheet would run.
-_FORMULA_GUARD = r"^'([-+=@\t\r])"
+_FORMULA_GUARD = "^'([-+=@\t\r\uff0b\uff0d\uff1d\uff20])"
 
 
 def results(
