@@ -3,7 +3,7 @@ import { choose } from "./common/flag-values.js";
 import { isObject } from "./common/json.js";
 import { expandHome } from "./common/paths.js";
 import { quote } from "./common/text.js";
-import { Playthrough, playActions } from "./metric/playthrough.js";
+import { Playthrough, playActions, type Start } from "./metric/playthrough.js";
 import { chargeForStopping, rewardOf } from "./metric/reward.js";
 import type { Score } from "./metric/score.js";
 import type { Verdict } from "./metric/verdict.js";
@@ -177,7 +177,7 @@ export async function scoreLogs(
   };
 }
 
-function prepare(given: MapInput, options: PlayOptions): Pick<Playthrough, "world" | "board" | "budget"> {
+function prepare(given: MapInput, options: PlayOptions): Start {
   const map = parseMap(isObject(given) && "rows" in given ? { id: "map", ...given } : given);
   const world = WORLDS[choose('"world"', options.world ?? DEFAULT_WORLD, WORLD_NAMES)];
   const budget = options.budget ?? budgetFor(map, world);

@@ -1,6 +1,8 @@
 // It also runs in a browser.
+
 import { roundDollars, tokensIn } from "../log/cost.js";
 import type { Tally } from "./row.js";
+import { orderlessSum } from "./stats/figures.js";
 
 /** In dollars. A figure is null, never zero, when no episode's cost is known. */
 export interface Costs {
@@ -42,10 +44,6 @@ export function hasUnknownCost(row: Costed): boolean {
   return typeof row.cost_usd !== "number" && (row.steps > 0 || tokensIn(row) > 0);
 }
 
-// Sorted, since a sum of fractions depends on their order.
 function totalOf(rows: readonly Costed[]): number {
-  return rows
-    .map((row) => row.cost_usd!)
-    .sort((a, b) => a - b)
-    .reduce((sum, dollars) => sum + dollars, 0);
+  return orderlessSum(rows.map((row) => row.cost_usd!));
 }

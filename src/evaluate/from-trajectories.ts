@@ -14,10 +14,10 @@ import type { Suite } from "../suite/read-suite.js";
 import type { WorldName } from "../worlds/game.js";
 import { budgetFor } from "../worlds/game.js";
 import { WORLD_NAMES, WORLDS } from "../worlds/registry.js";
+import { loggedFactsIn } from "./logged-facts.js";
 import { SharedWork } from "./parallel/shared-work.js";
 import { type Walk, walkerOn } from "./parallel/walks.js";
 import type { Evaluation, Row, ScoredEpisode } from "./row.js";
-import { loggedFactsIn } from "./row.js";
 import { warnOfCopies, warnOfNoValidAction } from "./warnings.js";
 
 export const TRAJECTORY_FORMAT = "forage-trajectory/1";

@@ -4,7 +4,7 @@ import { INTERRUPTED, isLimit } from "../log/endings.js";
 import { USAGE_FIELDS, type Usage } from "../log/records.js";
 import { type Costs, costsOf } from "./costs.js";
 import type { Row, ScoredEpisode } from "./row.js";
-import { meanOf } from "./stats/figures.js";
+import { meanOf, orderlessSum } from "./stats/figures.js";
 
 /** What a reader must know beside a group's figures. Its usage includes what faults wasted. */
 export interface GroupEndings extends Usage, Costs {
@@ -94,8 +94,7 @@ function usageOf(members: readonly ScoredEpisode[]): Usage {
   const usage: Usage = {};
   for (const field of USAGE_FIELDS) {
     const known = members.map(({ row }) => row[field]).filter((value) => value !== undefined);
-    // Sorted, since a sum of fractions depends on their order.
-    if (known.length > 0) usage[field] = known.sort((a, b) => a - b).reduce((sum, value) => sum + value);
+    if (known.length > 0) usage[field] = orderlessSum(known);
   }
   return usage;
 }

@@ -4,7 +4,7 @@ import { byText } from "../common/text.js";
 import { type Caveats, caveatsOf } from "./caveats.js";
 import { byLevel, type Demand } from "./demands.js";
 import { type GroupEndings, groupEndingsOf } from "./group-endings.js";
-import type { Row, ScoredEpisode, Subject } from "./row.js";
+import { type Row, type ScoredEpisode, type Subject, subjectOf } from "./row.js";
 import {
   budgetOnSuccess,
   byMap,
@@ -101,13 +101,9 @@ export function splitGroups(
 
 function summarize(members: readonly ScoredEpisode[]): Group {
   const rows = countedRows(members.map(({ row }) => row));
-  const { agent, suite, condition, file_names } = rows[0] ?? members[0]!.row;
   const maps = byMap(rows);
   return {
-    agent,
-    suite,
-    condition,
-    ...(file_names && { file_names }),
+    ...subjectOf(rows[0] ?? members[0]!.row),
     episodes: rows.length,
     maps: maps.length,
     ...pooledFigures(rows),

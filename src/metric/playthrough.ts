@@ -105,7 +105,10 @@ export class Playthrough {
   }
 }
 
-type Start = Pick<Playthrough, "world" | "board" | "budget">;
+export type Start = Pick<Playthrough, "world" | "board" | "budget">;
+
+/** All that it takes to play an episode again. */
+export type Play = Start & Pick<Playthrough, "actions" | "sentAt">;
 
 /** Plays a list of actions. Any that come after the episode's end are ignored. */
 export function playActions(
@@ -113,7 +116,7 @@ export function playActions(
   actions: readonly number[],
   thenGiveUp = false,
 ): Playthrough {
-  return fed(new Playthrough(world, board, budget), actions, thenGiveUp);
+  return stepThrough(new Playthrough(world, board, budget), actions, thenGiveUp);
 }
 
 export function scoreActions(
@@ -121,16 +124,17 @@ export function scoreActions(
   actions: readonly number[],
   thenGiveUp = false,
 ): Score {
-  return fed(new Referee(world.start(board, budget)), actions, thenGiveUp).score();
+  return stepThrough(new Referee(world.start(board, budget)), actions, thenGiveUp).score();
 }
 
-function fed<Taker extends Pick<Referee, "game" | "step">>(
-  taker: Taker,
+function stepThrough<Stepper extends Pick<Referee, "game" | "step">>(
+  stepper: Stepper,
   actions: readonly number[],
   thenGiveUp: boolean,
-): Taker {
-  const { game } = taker;
-  for (let index = 0; index < actions.length && game.status === "open"; index++) taker.step(actions[index]!);
+): Stepper {
+  const { game } = stepper;
+  for (let index = 0; index < actions.length && game.status === "open"; index++)
+    stepper.step(actions[index]!);
   if (thenGiveUp && game.status === "open") game.giveUp();
-  return taker;
+  return stepper;
 }

@@ -1,5 +1,5 @@
 import { isError, Judge, type Rule } from "../metric/judge.js";
-import type { Playthrough } from "../metric/playthrough.js";
+import type { Play } from "../metric/playthrough.js";
 import { STATES, type State, stateOf } from "../metric/targets.js";
 import { type Alternatives, alternativesOf, reasonFor } from "../metric/verdict.js";
 import { type Frame, type Game, type Outcome, UNKNOWN_ACTION, type World } from "../worlds/game.js";
@@ -8,9 +8,6 @@ import type { Point } from "../worlds/map.js";
 import { type Observation, observe } from "../worlds/observation.js";
 import { addTruth, type Pose, type Scene, sceneOf, type Truth, truthOf, unexploredPoses } from "./scene.js";
 import { CHARGES, type Charge, countsToward, type Step } from "./verdicts.js";
-
-/** `actions` may grow while a trace reads it. */
-type Play = Pick<Playthrough, "world" | "board" | "budget" | "actions" | "sentAt">;
 
 /** A stretch between two cells, and the first three steps that crossed it. */
 export interface Stretch {
@@ -73,6 +70,7 @@ export class Trace {
   /** The steps of a batch share a picture, and to draw it again the past would have to start over. */
   private drawn: { steps: number; frame: Frame } | undefined;
 
+  /** The actions may grow while a trace reads them. */
   constructor(private readonly play: Play) {
     this.world = play.world;
     this.head = new Cursor(play);

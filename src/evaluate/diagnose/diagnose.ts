@@ -1,5 +1,5 @@
 import { groupBy } from "../../common/group-by.js";
-import { GRID } from "../../worlds/grid/grid.js";
+import type { Play } from "../../metric/playthrough.js";
 import { meanOf } from "../stats/figures.js";
 import {
   CAUSE_NAMES,
@@ -12,8 +12,8 @@ import {
 } from "./causes.js";
 import { type ErrorRule, findErrors } from "./errors.js";
 import { fitWeights, sharesAt } from "./fit.js";
-import { type Measures, measuresOf, type Play, stepFigureOf } from "./measures.js";
-import { KINDS, type Predictions, predict } from "./predictions.js";
+import { type Measures, measuresOf, stepFigureOf } from "./measures.js";
+import { canPredict, KINDS, type Predictions, predict } from "./predictions.js";
 
 /** With fewer errors, no cause is named as the main one. */
 export const FEWEST_ERRORS = 20;
@@ -60,8 +60,7 @@ export function diagnose(members: readonly Diagnosable[]): {
   findings: Findings;
   episodes: EpisodeDiagnosis[];
 } {
-  // By name, since the server's bundle has a copy of each world.
-  const fitted = members[0]?.play().world.name === GRID.name;
+  const fitted = members.length > 0 && canPredict(members[0]!.play().world);
   const rules = { invalid: 0, no_gain: 0, stale: 0 };
   const byKind = KINDS.map(() => 0);
   let weights: Float64Array | undefined;

@@ -1,9 +1,9 @@
 import type { Rule } from "../../metric/judge.js";
+import type { Play } from "../../metric/playthrough.js";
 import { Trace } from "../../trace/trace.js";
 import { bearingOf, cellBeside } from "../../trace/verdicts.js";
 import { UNKNOWN_ACTION } from "../../worlds/game.js";
 import type { Cause } from "./causes.js";
-import type { Play } from "./measures.js";
 
 export type ErrorRule = Extract<Rule, "invalid" | "no_gain" | "stale">;
 

@@ -1,7 +1,7 @@
 import { byText } from "../../common/text.js";
 import { type Caveats, caveatsOf } from "../caveats.js";
 import { groupKey, membersByGroup } from "../groups.js";
-import type { Row, ScoredEpisode, Subject } from "../row.js";
+import { type Row, type ScoredEpisode, type Subject, subjectOf } from "../row.js";
 import { countedRows } from "../stats/figures.js";
 import { diagnose, type EpisodeDiagnosis, type Findings } from "./diagnose.js";
 
@@ -37,12 +37,8 @@ export async function diagnoseGroups(all: readonly ScoredEpisode[], advise: Advi
     const rows = countedRows(members.map(({ row }) => row));
     const { findings, episodes } = diagnose(rows.map((row) => byRow.get(row)!));
     for (const [index, row] of rows.entries()) diagnosed.set(row, episodes[index]!);
-    const { agent, suite, condition, file_names } = members[0]!.row;
     groups.push({
-      agent,
-      suite,
-      condition,
-      ...(file_names && { file_names }),
+      ...subjectOf(members[0]!.row),
       ...findings,
       faults: members.length - rows.length,
       ...caveatsOf(members.map(({ row }) => row)),
@@ -59,6 +55,7 @@ export async function diagnoseGroups(all: readonly ScoredEpisode[], advise: Advi
   return { groups, episodes };
 }
 
+/** A group with no episode that counts gets more than any rate, and so comes last. */
 function failureRateOf({ stages, episodes }: Findings): number {
   return episodes === 0 ? 2 : Object.values(stages).reduce((sum, count) => sum + count) / episodes;
 }

@@ -1,13 +1,10 @@
-import type { Playthrough } from "../../metric/playthrough.js";
+import type { Play } from "../../metric/playthrough.js";
 import { isProgress } from "../../metric/targets.js";
 import { UNKNOWN_ACTION } from "../../worlds/game.js";
 import { NOWHERE } from "../../worlds/knowledge.js";
 import { Search } from "../../worlds/search.js";
 import type { Stage, StepFigure } from "./causes.js";
 import { type Finish, shortestFinish } from "./shortest-finish.js";
-
-/** All that a diagnosis reads of an episode. The board serves only to play the actions again. */
-export type Play = Pick<Playthrough, "world" | "board" | "budget" | "actions" | "sentAt">;
 
 /** Where an episode's steps went. These are exact, in either world. */
 export interface Measures {

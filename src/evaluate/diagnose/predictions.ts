@@ -1,8 +1,9 @@
+import type { Play } from "../../metric/playthrough.js";
+import type { World } from "../../worlds/game.js";
 import { DX, DY } from "../../worlds/grid/grid-knowledge.js";
 import { type Knowledge, NOWHERE } from "../../worlds/knowledge.js";
 import { Search } from "../../worlds/search.js";
 import type { Cause } from "./causes.js";
-import type { Play } from "./measures.js";
 
 /** How many observations a forgetful player may keep, fewest first. */
 const SPANS = [4, 8, 16, 32, 64];
@@ -37,6 +38,11 @@ export interface Predictions {
   moves: Uint8Array;
 }
 
+/** The kinds are players whose every move is one cell in a fixed direction. */
+export function canPredict({ hasHeading }: World): boolean {
+  return !hasHeading;
+}
+
 export function predict({ world, board, budget, actions }: Play): Predictions {
   const game = world.start(board, budget);
   const predictor = new Predictor(game.knowledge);
@@ -58,7 +64,7 @@ const search = new Search();
 
 /** It reads knowledge alone. One search a step serves every kind. */
 class Predictor {
-  /** By cell: the last step after which the agent stood there, and for a frontier cell long ago. */
+  /** By cell: the last step after which the agent stood there, and `NEVER` for a frontier cell. */
   private readonly lastSeen: number[] = [];
   private readonly xs: number[] = [];
   private readonly ys: number[] = [];

@@ -3,8 +3,8 @@ import { toLetters } from "../../suite/actions.js";
 import { mapHash } from "../../suite/identity.js";
 import type { ForageMap } from "../../worlds/map.js";
 import { TRAJECTORY_FORMAT } from "../from-trajectories.js";
+import { loggedFactsOf } from "../logged-facts.js";
 import type { Row, ScoredEpisode } from "../row.js";
-import { loggedFactsOf } from "../row.js";
 
 const keyOf = (row: Row): string => `${row.map_hash} ${row.map_id}`;
 

@@ -58,8 +58,8 @@ async function flatLines(
   episodes: readonly ScoredEpisode[],
   { rows, format, columns, by }: OutputOptions,
 ): Promise<Iterable<string>> {
-  const [{ groupTable, episodeTable, stepTable, writeTable }, { groupEpisodes, splitGroups }] =
-    await Promise.all([import("./flat-table.js"), import("../groups.js")]);
+  const [{ groupTable, episodeTable, stepTable }, { writeTable }, { groupEpisodes, splitGroups }] =
+    await Promise.all([import("./flat-table.js"), import("./flat-formats.js"), import("../groups.js")]);
   const tables = {
     groups() {
       const groups = groupEpisodes(episodes);

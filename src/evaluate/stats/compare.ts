@@ -7,7 +7,7 @@ import { type Caveats, caveatsOf } from "../caveats.js";
 import { type Costs, costsOf } from "../costs.js";
 import { STEP_FIGURE_NAMES, type StepFigure } from "../diagnose/causes.js";
 import { type Measures, stepFigureOf } from "../diagnose/measures.js";
-import type { Subject, Tally } from "../row.js";
+import { type Subject, subjectOf, type Tally } from "../row.js";
 import { byFigure, countedRows, FIGURES, type Figure, meanOf } from "./figures.js";
 import { type Difference, differencesOf, pairedMeans, pairedSamples } from "./intervals.js";
 import { detectable, mapsNeeded } from "./power.js";
@@ -66,13 +66,9 @@ export function compareGroups(
   const paired = (maps: Map<string, Member[]>): Member[][] => shared.map((hash) => maps.get(hash)!);
   const side = (members: Members, maps: Map<string, Member[]>): Side => {
     const rows = paired(maps).flat();
-    const { agent, suite, condition, file_names } = rows[0]!;
     const faults = members.filter((row) => row.fault !== undefined).length;
     return {
-      agent,
-      suite,
-      condition,
-      file_names,
+      ...subjectOf(rows[0]!),
       episodes: rows.length,
       unpaired_maps: maps.size - shared.length,
       faults,

@@ -93,3 +93,8 @@ export function meanOf(values: readonly (number | null)[]): number | null {
   const known = values.filter((value) => value !== null);
   return known.length === 0 ? null : known.reduce((sum, value) => sum + value) / known.length;
 }
+
+/** A sum of fractions depends on their order, so this one sorts them first. */
+export function orderlessSum(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b).reduce((sum, value) => sum + value, 0);
+}

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { printable } from "../../../common/text.js";
 import { remarksOn } from "../../../evaluate/format/compare-text.js";
-import type { Subject } from "../../../evaluate/row.js";
+import { type Subject, subjectOf } from "../../../evaluate/row.js";
 import { compareWhole } from "../../../evaluate/stats/compare.js";
 import type { EpisodeEntry } from "../data.js";
 import { GroupPicker } from "./labels.js";
@@ -21,10 +21,8 @@ export function CompareView({ settings }: Pick<Route, "settings">): VNode {
   const b = asked.b ?? (a === 0 ? Math.min(1, groups.length - 1) : 0);
   const { comparison, sides } = useMemo(() => {
     const membersOf = (group: number): Members => {
-      const { agent, suite, condition } = groups[group]!;
-      return entries
-        .filter((entry) => entry.group === group)
-        .map((entry) => ({ ...entry, agent, suite, condition }));
+      const subject = subjectOf(groups[group]!);
+      return entries.filter((entry) => entry.group === group).map((entry) => ({ ...entry, ...subject }));
     };
     const sides: [Members, Members] = [membersOf(a), membersOf(b)];
     return { comparison: compareWhole(...sides), sides };
