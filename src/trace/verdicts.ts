@@ -11,6 +11,10 @@ export type Step = Pick<Verdict, "step" | "action" | "state" | "error" | "reason
 
 export const ERROR_KINDS = ["exploration", "exploitation"] as const;
 export type ErrorKind = (typeof ERROR_KINDS)[number];
+export const KIND_NAMES: Record<ErrorKind, string> = {
+  exploration: "Exploration",
+  exploitation: "Exploitation",
+};
 export type Charge = ErrorKind | "both";
 
 /** The rate that a step made in each state counts toward. */

@@ -4,7 +4,7 @@ import type { Condition } from "../conditions/condition.js";
 import { percent } from "../evaluate/format/wording.js";
 import type { ErrorRates } from "../metric/score.js";
 import { describeTask, type Scene, type SceneTask, tasksByUrgency } from "../trace/scene.js";
-import { type Caption, CLOCKWISE, captionOf, ERROR_KINDS, type Step } from "../trace/verdicts.js";
+import { type Caption, CLOCKWISE, captionOf, ERROR_KINDS, KIND_NAMES, type Step } from "../trace/verdicts.js";
 import type { Outcome, Status, World } from "../worlds/game.js";
 
 export type ArrowKey = (typeof CLOCKWISE)[number];
@@ -54,9 +54,16 @@ export function describeMoves({ hasHeading }: Pick<World, "hasHeading">): string
   return hasHeading ? "walk or turn, a step each" : "move";
 }
 
+const LETTER_KEYS: Record<ArrowKey, string[]> = {
+  up: ["w", "k"],
+  right: ["d", "l"],
+  down: ["s", "j"],
+  left: ["a", "h"],
+};
+
 /** The arrow that a key stands for: its own name, or a letter of WASD or hjkl. */
 export function arrowKeyOf(key: string): ArrowKey | undefined {
-  return CLOCKWISE.find((arrow, bearing) => [arrow, "wdsa"[bearing], "kljh"[bearing]].includes(key));
+  return CLOCKWISE.find((arrow) => key === arrow || LETTER_KEYS[arrow].includes(key));
 }
 
 /** The error that a key leads to, of these steps in order. It stops at either end. */
@@ -138,7 +145,7 @@ export function forAPerson(refusal: string): string {
 
 export function describeScore(score: ErrorRates): Record<"label" | "rate" | "count", string>[] {
   return ERROR_KINDS.map((kind) => ({
-    label: `E${kind.slice(1)} errors`,
+    label: `${KIND_NAMES[kind]} errors`,
     rate: percent(score[`${kind}_error_rate`]),
     count: `${score[`${kind}_errors`]} of ${counted(score[`${kind}_eligible_steps`], "step")}`,
   }));

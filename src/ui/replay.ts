@@ -17,6 +17,7 @@ import {
   countsToward,
   ERROR_KINDS,
   type ErrorKind,
+  KIND_NAMES,
 } from "../trace/verdicts.js";
 import { partsOf, type Remark, remarkAt, SILENCE } from "../transcript/said.js";
 
@@ -159,7 +160,7 @@ function sample(steps: number[], most: number): number[] {
 function captionOfEnd(row: Row): Caption {
   const ending = ENDINGS.get(endingOf(row)) ?? `Stopped (${endingOf(row)})`;
   const tally = (kind: ErrorKind): string =>
-    `E${kind.slice(1)}: ${counted(row[`${kind}_errors`], "error")} in ${counted(row[`${kind}_eligible_steps`], "step")}.`;
+    `${KIND_NAMES[kind]}: ${counted(row[`${kind}_errors`], "error")} in ${counted(row[`${kind}_eligible_steps`], "step")}.`;
   return {
     headline: `${ending} after ${thousands(row.steps)} of ${thousands(row.action_budget)} steps allowed`,
     detail: ERROR_KINDS.map(tally).join(" "),

@@ -1,5 +1,5 @@
 import { counted } from "../../common/text.js";
-import { percent, thousands } from "../format/wording.js";
+import { countedInThousands, percent } from "../format/wording.js";
 import { CAUSES, type Change } from "./causes.js";
 import { FEWEST_ERRORS, type Findings } from "./diagnose.js";
 
@@ -29,7 +29,7 @@ export function concludeFrom(
   const { whose, makes, so } = VOICES[voice];
   if (episodes === 0)
     return { sentence: "No episode counts yet, so there is nothing to diagnose.", changes: [] };
-  const made = `${counted(errors, "error")} in ${thousands(steps)} step${steps === 1 ? "" : "s"}`;
+  const made = `${counted(errors, "error")} in ${countedInThousands(steps, "step")}`;
   if (errors <= steps * HARDLY_ANY) {
     return {
       sentence: `${makes} hardly an error (${made}), so ${so}.`,

@@ -1,14 +1,14 @@
 import { counted } from "../../common/text.js";
-import type { Comparison, Margin } from "../stats/compare.js";
+import type { Comparison, Margin, WholeComparison } from "../stats/compare.js";
 import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
-import { remarksOn, rowsOf, stepRowsOf, type Whole } from "./compare-text.js";
+import { remarksOn, rowsOf, stepRowsOf } from "./compare-text.js";
 import { describeConditions } from "./conditions.js";
 import { codeSpan, markdownRow, markdownText } from "./markdown.js";
 
 const HEADINGS = ["A", "B", "B - A", "95% interval", "verdict on B"];
 const WIDTHS = [8, 8, 9, 19, 14];
 
-export function comparisonTable(comparison: Whole, regressions: readonly Margin[]): string {
+export function comparisonTable(comparison: WholeComparison, regressions: readonly Margin[]): string {
   const lines = [
     ...sidesOf(comparison).flatMap(([letter, name]) => paragraph(`${letter}: ${name}`, 0, 3)),
     "",
@@ -23,7 +23,7 @@ export function comparisonTable(comparison: Whole, regressions: readonly Margin[
   return `${lines.join("\n")}\n`;
 }
 
-export function comparisonMarkdown(comparison: Whole, regressions: readonly Margin[]): string {
+export function comparisonMarkdown(comparison: WholeComparison, regressions: readonly Margin[]): string {
   const lines = [
     ...sidesOf(comparison).map(([letter, name]) => `- **${letter}**: ${codeSpan(name)}`),
     "",
@@ -36,9 +36,9 @@ export function comparisonMarkdown(comparison: Whole, regressions: readonly Marg
 }
 
 function sidesOf({ sides: { a, b } }: Comparison): [letter: string, name: string][] {
-  const { differing } = describeConditions([a, b]);
-  return [a, b].map(({ agent, episodes }, index) => [
+  const { labels } = describeConditions([a, b]);
+  return [a, b].map(({ episodes }, index) => [
     "AB"[index]!,
-    `${[agent, ...differing[index]!].join(", ")} (${counted(episodes, "episode")})`,
+    `${labels[index]} (${counted(episodes, "episode")})`,
   ]);
 }

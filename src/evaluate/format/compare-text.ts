@@ -1,11 +1,10 @@
 // The words of a comparison, for a terminal, Markdown and the report's page.
 import { counted, listed } from "../../common/text.js";
-import { describeCaveats } from "../caveats.js";
 import { STEP_FIGURE_NAMES, STEP_FIGURES } from "../diagnose/causes.js";
-import type { Comparison, Margin, StepComparison } from "../stats/compare.js";
+import type { Comparison, Margin, StepComparison, WholeComparison } from "../stats/compare.js";
 import { FIGURES, type Figure } from "../stats/figures.js";
-
 import {
+  cautionsOn,
   describeBounds,
   describeCosts,
   dollars,
@@ -17,8 +16,6 @@ import {
   stepCount,
   thousands,
 } from "./wording.js";
-
-export type Whole = Comparison & StepComparison;
 
 export function rowsOf(comparison: Comparison): string[][] {
   return FIGURES.map((figure) => {
@@ -48,7 +45,7 @@ export function stepRowsOf(comparison: StepComparison): string[][] {
   });
 }
 
-export function remarksOn(comparison: Whole, regressions: readonly Margin[]): string[] {
+export function remarksOn(comparison: WholeComparison, regressions: readonly Margin[]): string[] {
   const { maps, sides, standing } = comparison;
   const leftOut = Object.entries(sides).flatMap(([letter, { unpaired_maps: unpaired, faults }]) => [
     ...(unpaired > 0 ? [`${counted(unpaired, "map")} that only ${letter.toUpperCase()} played`] : []),
@@ -117,10 +114,7 @@ function describeMapsNeeded({
 /** What a reader must know of each side before trusting a difference. */
 function caveatsOnSides({ sides }: Comparison): string[] {
   return Object.entries(sides).flatMap(([letter, side]) => {
-    const notes = [
-      ...(side.faults > 0 ? [`${describeBounds(side.success_bounds)}.`] : []),
-      ...describeCaveats(side),
-    ];
+    const notes = cautionsOn(side);
     return notes.length > 0 ? [`${letter.toUpperCase()}: ${notes.join(" ")}`] : [];
   });
 }

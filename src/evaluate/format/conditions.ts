@@ -11,6 +11,8 @@ export interface Conditions {
   shared: string[];
   /** For each group, what tells it from the others. */
   differing: string[][];
+  /** For each group, its agent and `differing` as one name. */
+  labels: string[];
   /** For each group, the settings that only its kind of agent has, and that do not vary. */
   own: string[][];
 }
@@ -70,9 +72,11 @@ export function describeConditions(groups: readonly Subject[]): Conditions {
     );
   };
   const unshared = fixed.filter((key) => !shared.includes(key));
+  const telling = groups.map((_, index) => notable(index, differing));
   return {
     shared: groups.length > 0 ? notable(0, shared) : [],
-    differing: groups.map((_, index) => notable(index, differing)),
+    differing: telling,
+    labels: groups.map(({ agent }, index) => [agent, ...telling[index]!].join(", ")),
     own: groups.map((_, index) => notable(index, unshared)),
   };
 }

@@ -54,15 +54,15 @@ export function diagnosisMarkdown(groups: readonly GroupDiagnosis[]): string {
 }
 
 function sectionsOf(groups: readonly GroupDiagnosis[]): Section[] {
-  const { differing } = describeConditions(groups);
+  const { labels } = describeConditions(groups);
   return groups.map((group, index) => {
-    const { agent, episodes, faults, causes, advice, command } = group;
+    const { episodes, faults, causes, advice, command } = group;
     const leftOut = faults > 0 ? `; ${faults} more cut short by a fault or a stop, and not counted` : "";
     const shown = CAUSE_NAMES.filter(
       (cause) => group.errors >= FEWEST_ERRORS && (causes[cause] ?? 0) >= LEAST_SHOWN,
     );
     return {
-      name: `${[agent, ...differing[index]!].join(", ")} (${counted(episodes, "episode")}${leftOut})`,
+      name: `${labels[index]} (${counted(episodes, "episode")}${leftOut})`,
       facts: [...(episodes > 0 ? factsOf(group) : []), ...notesOf(group)],
       causes: shown
         .sort((a, b) => causes[b]! - causes[a]!)

@@ -1,5 +1,5 @@
 import { counted } from "../../common/text.js";
-import { describeCaveats } from "../caveats.js";
+import { type Caveats, describeCaveats } from "../caveats.js";
 import type { Costs } from "../costs.js";
 import type { Group } from "../groups.js";
 import type { Figure } from "../stats/figures.js";
@@ -60,6 +60,16 @@ export function thousands(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** "1,234 steps" */
+export function countedInThousands(count: number, noun: string): string {
+  return counted(count, noun).replace(String(count), thousands(count));
+}
+
+/** " (steps 3 to 7)" for words that made several steps, and nothing for one. */
+export function describeSpan({ first, last }: { first: number; last: number }): string {
+  return first < last ? ` (steps ${first} to ${last})` : "";
+}
+
 /** "$1,234.50", and three digits of anything under a dollar, so that a cost never rounds to nothing. */
 export function dollars(amount: number | null): string {
   if (amount === null) return "N/A";
@@ -105,6 +115,14 @@ const NAMELESS_CLIENT = "mcp";
 
 export function describeBounds([low, high]: Interval): string {
   return `Success would be ${percent(low)} with the faults counted as lost, and ${percent(high)} as won`;
+}
+
+/** What may make the figures of a group, or of one side of a comparison, mislead. Most have nothing. */
+export function cautionsOn(group: Caveats & { faults: number }): string[] {
+  return [
+    ...(group.faults > 0 ? [`${describeBounds(group.success_bounds)}.`] : []),
+    ...describeCaveats(group),
+  ];
 }
 
 /** What must be said beside a group's figures, a sentence each. */

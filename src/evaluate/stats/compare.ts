@@ -48,6 +48,8 @@ type Measured = Tally & Measures;
 /** In steps for an episode. `maps` is how many were paired. */
 export type StepComparison = Record<StepFigure, Difference & { maps: number; standing: Standing }>;
 
+export type WholeComparison = Comparison & StepComparison;
+
 /** A difference in a figure, as a share. */
 export interface Margin {
   figure: Figure;
@@ -119,11 +121,11 @@ export function compareSteps(a: readonly Measured[], b: readonly Measured[]): St
   return Object.fromEntries(entries);
 }
 
-/** Both of those at once. */
+/** `compareGroups` and `compareSteps` in one. */
 export function compareWhole(
   a: readonly (Member & Measures)[],
   b: readonly (Member & Measures)[],
-): (Comparison & StepComparison) | undefined {
+): WholeComparison | undefined {
   const figures = compareGroups(a, b);
   return figures && { ...figures, ...compareSteps(a, b) };
 }

@@ -4,8 +4,9 @@ import { counted } from "../../common/text.js";
 import type { ViewState } from "../../mcp/view/state.js";
 import { WORLDS } from "../../worlds/registry.js";
 import { askToGiveUp, describeMoves, inWords } from "../playing.js";
+import { useWindowEvent } from "../web/window-event.js";
 import { once } from "./clicks.js";
-import { focusMap, type GameProps, go, hasNextMap, useWindowEvent } from "./keys.js";
+import { focusMap, type GameProps, go, hasNextMap } from "./keys.js";
 
 const PAD = { up: "↑", left: "←", down: "↓", right: "→" } as const;
 const ARROW_KEYS = Object.keys(PAD) as (keyof typeof PAD)[];

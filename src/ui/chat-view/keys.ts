@@ -1,9 +1,9 @@
-import { useLayoutEffect } from "preact/hooks";
 import type { ViewState } from "../../mcp/view/state.js";
 import { groundAt, type Scene } from "../../trace/scene.js";
 import { bearingOf, CLOCKWISE, cellBeside } from "../../trace/verdicts.js";
 import { WORLDS } from "../../worlds/registry.js";
 import { type ArrowKey, arrowKeyOf, taskAfter } from "../playing.js";
+import { useWindowEvent } from "../web/window-event.js";
 import type { Remote } from "./remote.js";
 
 /** What every part of the page is given. */
@@ -16,16 +16,6 @@ export interface GameProps {
 export interface Finder {
   name: string | undefined;
   find(name: string | undefined): void;
-}
-
-export function useWindowEvent<Name extends keyof WindowEventMap>(
-  name: Name,
-  listener: (event: WindowEventMap[Name]) => void,
-): void {
-  useLayoutEffect(() => {
-    addEventListener(name, listener);
-    return () => removeEventListener(name, listener);
-  });
 }
 
 export function focusMap(): void {

@@ -4,6 +4,7 @@ import { printable } from "../../common/text.js";
 import type { Frame } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
 import { encodePng } from "../../worlds/png.js";
+import { escapeMarkup } from "../markup.js";
 import { cutTo } from "../replay.js";
 import { COLOURS, type Colour, type Lettering, type Pen } from "./pen.js";
 
@@ -79,5 +80,5 @@ function short(length: number): number {
 }
 
 function escaped(text: string): string {
-  return text.replace(NOT_IN_XML, "\ufffd").replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
+  return escapeMarkup(text.replace(NOT_IN_XML, "\ufffd"));
 }

@@ -2,7 +2,7 @@ import type { Findings } from "../../evaluate/diagnose/diagnose.js";
 import type { Measures } from "../../evaluate/diagnose/measures.js";
 import type { Group } from "../../evaluate/groups.js";
 import type { Tally } from "../../evaluate/row.js";
-import type { Comparison, StepComparison } from "../../evaluate/stats/compare.js";
+import type { WholeComparison } from "../../evaluate/stats/compare.js";
 import type { Figure } from "../../evaluate/stats/figures.js";
 import type { Fits } from "../../evaluate/stats/fits.js";
 import type { WorldName } from "../../worlds/game.js";
@@ -43,7 +43,7 @@ export interface Contrast {
   b: number;
   /** "strategy: base → balance" */
   change: string;
-  comparison: Comparison & StepComparison;
+  comparison: WholeComparison;
 }
 
 export interface PublishedResult extends Pick<Group, "exploration_error_rate" | "exploitation_error_rate"> {

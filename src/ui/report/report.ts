@@ -8,6 +8,7 @@ import { groupKey } from "../../evaluate/groups.js";
 import { type ScoredEpisode, TALLY_FIELDS, type Tally } from "../../evaluate/row.js";
 import { fitsOf } from "../../evaluate/stats/fits.js";
 import { toLetters } from "../../suite/actions.js";
+import { escapeMarkup } from "../markup.js";
 import type { EpisodeEntry, Recordings } from "./data.js";
 import { toStepCauses } from "./step-causes.js";
 import type { Summarized } from "./summary.js";
@@ -18,6 +19,10 @@ export function reportHtml(episodes: readonly ScoredEpisode[], { summary, diagno
   const policy =
     "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src 'unsafe-inline'; " +
     `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`;
+  const canaries = canariesOf(episodes).map(
+    (canary) => `<meta name="canary" content="${escapeMarkup(canary)}">\n`,
+  );
+  const words = episodes[0]?.remarks && episodes.map(({ remarks }) => remarks!());
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -25,30 +30,21 @@ export function reportHtml(episodes: readonly ScoredEpisode[], { summary, diagno
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="generator" content="forage ${summary.version}">
-${canariesOf(episodes)
-  .map((canary) => `<meta name="canary" content="${asText(canary)}">\n`)
-  .join("")}\
-<title>${asText(summary.title)}</title>
+${canaries.join("")}\
+<title>${escapeMarkup(summary.title)}</title>
 <link rel="icon" href="data:,">
 <style>${readFileSync(packagePath("dist", "report-page.css"), "utf8")}</style>
 </head>
 <body>
 <noscript>
 <p>The charts and replays need JavaScript.</p>
-<pre>${asText(formatTable(summary.groups, { fits: fitsOf(summary.groups) }))}</pre>
+<pre>${escapeMarkup(formatTable(summary.groups, { fits: fitsOf(summary.groups) }))}</pre>
 </noscript>
 <div id="app"></div>
 ${packed("summary", summary)}
 ${packed("entries", entriesOf(episodes, { summary, diagnosed }))}
 ${packed("recordings", recordingsOf(episodes))}
-${
-  episodes[0]?.remarks
-    ? packed(
-        "words",
-        episodes.map(({ remarks }) => remarks!()),
-      )
-    : ""
-}
+${words ? packed("words", words) : ""}
 <script>${script}</script>
 </body>
 </html>
@@ -98,8 +94,4 @@ function canariesOf(episodes: readonly ScoredEpisode[]): string[] {
     typeof canary === "string" ? canary : Object.values(canary),
   );
   return [...new Set(markers)];
-}
-
-function asText(text: string): string {
-  return text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
 }

@@ -46,10 +46,10 @@ export async function summarize(
   const members = groups.map((group) => byKey.get(groupKey(group))!);
   const { diagnoses, diagnosed } = await diagnoseAll(episodes, groups);
   const rows = members.map((own) => own.map(({ row }) => Object.assign({}, row, diagnosed.get(row))));
-  const { shared, differing, own } = describeConditions(groups);
+  const { shared, differing, labels, own } = describeConditions(groups);
   const ranked = groups.map((group, index) => ({
     ...group,
-    label: printable([group.agent, ...differing[index]!].join(", ")),
+    label: printable(labels[index]!),
     differing: differing[index]!,
     own: own[index]!,
   }));

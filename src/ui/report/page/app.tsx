@@ -1,7 +1,7 @@
 import { render, type VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { counted } from "../../../common/text.js";
-import { thousands } from "../../../evaluate/format/wording.js";
+import { countedInThousands } from "../../../evaluate/format/wording.js";
 import { CompareView } from "./compare-view.js";
 import { DiagnosisView } from "./diagnosis/diagnosis-view.js";
 import { EpisodesView } from "./episodes-view.js";
@@ -44,7 +44,7 @@ function App(): VNode {
         <div>
           <h1>{title}</h1>
           <p class="muted">
-            {counted(groups.length, "group")}, {thousands(entries.length)} episode{entries.length > 1 && "s"}
+            {counted(groups.length, "group")}, {countedInThousands(entries.length, "episode")}
           </p>
         </div>
         <nav aria-label="Views">

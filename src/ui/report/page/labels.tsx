@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { printable } from "../../../common/text.js";
+import { cautionsOn } from "../../../evaluate/format/wording.js";
 import type { EpisodeEntry, RankedGroup } from "../data.js";
-import { cautionsOn } from "./charts/scope.js";
 import { type Series, Sign } from "./charts/series.js";
 import { useReport } from "./store.js";
 

@@ -1,6 +1,5 @@
 import { counted, listed, printable } from "../../../../common/text.js";
-import { describeCaveats } from "../../../../evaluate/caveats.js";
-import { describeBounds, thousands } from "../../../../evaluate/format/wording.js";
+import { cautionsOn, countedInThousands } from "../../../../evaluate/format/wording.js";
 import type { RankedGroup } from "../../data.js";
 import type { Report } from "../store.js";
 
@@ -12,7 +11,7 @@ export function scopeOf({ groups, entries, shared }: Report, ranks: readonly num
   const played = entries.filter(({ group, fault }) => wanted.has(group) && fault === undefined);
   const maps = new Set(played.map((entry) => entry.map_hash)).size;
   const suites = [...new Set(ranks.map((rank) => groups[rank]!.suite))];
-  const episodes = `${thousands(played.length)} episode${played.length === 1 ? "" : "s"}`;
+  const episodes = countedInThousands(played.length, "episode");
   const conditions = shared.filter((word) => !word.startsWith("suite="));
   return [
     `Suite: ${listed(suites, "and")}. ${counted(wanted.size, "group")}, ${episodes} on ${counted(maps, "map")}.`,
@@ -22,14 +21,6 @@ export function scopeOf({ groups, entries, shared }: Report, ranks: readonly num
 
 export function playedBy({ episodes, maps }: RankedGroup): string {
   return `${counted(episodes, "episode")}${maps < episodes ? ` on ${counted(maps, "map")}` : ""}`;
-}
-
-/** What may make a group's figures mislead. Most groups have nothing. */
-export function cautionsOn(group: RankedGroup): string[] {
-  return [
-    ...(group.faults > 0 ? [`${describeBounds(group.success_bounds)}.`] : []),
-    ...describeCaveats(group),
-  ];
 }
 
 /** A footnote for each of these groups that needs one. */

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useWindowEvent } from "../../../web/window-event.js";
 
 const TYPED_IN = "textarea, input:not([type=checkbox], [type=range])";
 const WORKED_BY_SPACE = "button, select, summary, [type=checkbox]";
@@ -10,17 +10,13 @@ addEventListener("keydown", ({ key }) => (isTabbing ||= key === "Tab"), true);
 
 /** Keys that work wherever the focus is. A menu keeps ↑, ↓ and Enter, and an open one all its keys. */
 export function useKeys(actions: Record<string, () => void>): void {
-  useLayoutEffect(() => {
-    const press = (event: KeyboardEvent): void => {
-      const target = event.target as Element;
-      const action = actions[event.key] ?? actions[event.key.toLowerCase()];
-      const isTaken =
-        target.matches(TYPED_IN) || (event.key === " " && isTabbing && target.matches(WORKED_BY_SPACE));
-      if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      action();
-    };
-    addEventListener("keydown", press);
-    return () => removeEventListener("keydown", press);
+  useWindowEvent("keydown", (event) => {
+    const target = event.target as Element;
+    const action = actions[event.key] ?? actions[event.key.toLowerCase()];
+    const isTaken =
+      target.matches(TYPED_IN) || (event.key === " " && isTabbing && target.matches(WORKED_BY_SPACE));
+    if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
   });
 }

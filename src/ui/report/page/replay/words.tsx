@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { printable } from "../../../../common/text.js";
+import { describeSpan } from "../../../../evaluate/format/wording.js";
 import type { Trace } from "../../../../trace/trace.js";
 import { partsOf, patternOf, type Remark, remarkAt, searchRemarks } from "../../../../transcript/said.js";
 import type { EpisodeEntry } from "../../data.js";
@@ -83,7 +84,7 @@ export function WordsFound({ entry, search }: { entry: EpisodeEntry; search: str
 }
 
 function Parts({ remark, pattern }: { remark: Remark; pattern: RegExp | undefined }): VNode {
-  const steps = remark.first < remark.last ? ` (steps ${remark.first} to ${remark.last})` : "";
+  const steps = describeSpan(remark);
   return (
     <>
       {partsOf(remark).map(({ label, words }) => {

@@ -1,10 +1,17 @@
 import type { VNode } from "preact";
 import { printable } from "../../../../common/text.js";
-import { FIGURE_NAMES, MEANINGS, notesOn, percent, range } from "../../../../evaluate/format/wording.js";
+import {
+  cautionsOn,
+  FIGURE_NAMES,
+  MEANINGS,
+  notesOn,
+  percent,
+  range,
+} from "../../../../evaluate/format/wording.js";
 import { FIGURES } from "../../../../evaluate/stats/figures.js";
 import type { PublishedResult, RankedGroup } from "../../data.js";
 import { percentTick } from "../charts/chart.js";
-import { cautionsOn, playedBy } from "../charts/scope.js";
+import { playedBy } from "../charts/scope.js";
 import { Cautions, GroupName, Settings, Swatch } from "../labels.js";
 import { linkTo } from "../route.js";
 import { useReport } from "../store.js";
