@@ -29,7 +29,11 @@ export function findLogs(paths: readonly string[]): {
   const folders: string[] = [];
   const errors: string[] = [];
   const seen = new Set<string>();
-  const isNew = (realPath: string): boolean => seen.size < seen.add(realPath).size;
+  const isNew = (realPath: string): boolean => {
+    if (seen.has(realPath)) return false;
+    seen.add(realPath);
+    return true;
+  };
 
   const visit = (path: string, wasNamed: boolean): void => {
     try {

@@ -39,7 +39,7 @@ export function evaluateEach(files: readonly LogFile[]): Evaluation[] {
     (isMany || bytesIn(files.map(({ path }) => path)) >= BYTES_WORTH_A_THREAD);
   const conditions = new Map<string, JsonObject>();
   const work = new SharedWork({
-    task: isShared ? { reads: "logs" } : undefined,
+    input: isShared ? { reads: "logs" } : undefined,
     pieceSize: isMany ? LOGS_A_PIECE : 1,
     here: (file: LogFile) => evaluateLog(file, conditions),
     received: unpackEvaluation,

@@ -60,7 +60,7 @@ export function evaluateTrajectories(
   const { play, score } = walkerOn(suite.maps);
   const isShared = suite.maps.length <= MOST_MAPS_SHARED && bytesIn(paths) >= BYTES_WORTH_A_THREAD;
   const work = new SharedWork({
-    task: isShared ? { reads: "trajectories", maps: suite.maps } : undefined,
+    input: isShared ? { reads: "trajectories", maps: suite.maps } : undefined,
     pieceSize: WALKS_A_PIECE,
     here: score,
     received: (sent: Score) => sent,

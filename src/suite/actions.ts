@@ -18,8 +18,8 @@ export function parseActions(world: World, actions: unknown): number[] {
 
 /** Words with commas or spaces between them, or a list as Python or JSON prints it, or else letters. */
 function fromText(world: World, text: string): number[] {
-  const isWords = /^[\s["']*(\w\w+)/.exec(text.slice(0, 40))?.[1];
-  const words = actionOf(world, isWords) !== UNKNOWN_ACTION && asWordList(text.trim());
+  const firstWord = /^[\s["']*(\w\w+)/.exec(text.slice(0, 40))?.[1];
+  const words = actionOf(world, firstWord) !== UNKNOWN_ACTION && asWordList(text.trim());
   return Array.isArray(words) ? words.map((word) => actionOf(world, word)) : fromLetters(world, text);
 }
 

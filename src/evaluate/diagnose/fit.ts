@@ -10,6 +10,7 @@ const ROUNDS = 30;
 const PRIOR_DRAWS = 0.1;
 
 const COUNT = KINDS.length;
+/** How many moves a set of them holds, by its bits. */
 const MOVES_IN = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
 
 /** How often each kind is drawn, by expectation-maximisation. */

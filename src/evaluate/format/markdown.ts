@@ -5,11 +5,16 @@ export function markdownRow(cells: readonly string[]): string {
   return `| ${cells.join(" | ").replaceAll("<", "&lt;")} |`;
 }
 
-/** Anyone's text as a cell or a sentence. An underscore inside a word is no markup, and stays readable. */
+const MARKUP_SIGNS = /[\\`*[\]|~$&#]/;
+/** One inside a word is no markup, and stays readable. */
+const OUTER_UNDERSCORE = /(?<![^\W_])_|_(?![^\W_])/;
+/** GitHub makes a link of a bare address, and a mention of a name. */
+const LINK_SIGNS = /:(?=\/\/)|(?<=www)\.|@/;
+const TO_ESCAPE = new RegExp(`${MARKUP_SIGNS.source}|${OUTER_UNDERSCORE.source}|${LINK_SIGNS.source}`, "g");
+
+/** Anyone's text as a cell or a sentence. */
 export function markdownText(text: string): string {
-  return printable(text)
-    .replace(/[\\`*[\]|~$&#]|(?<![^\W_])_|_(?![^\W_])|:(?=\/\/)|(?<=www)\.|@/g, "\\$&")
-    .replaceAll("<", "&lt;");
+  return printable(text).replace(TO_ESCAPE, "\\$&").replaceAll("<", "&lt;");
 }
 
 export function codeSpan(text: string): string {

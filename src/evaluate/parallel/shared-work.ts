@@ -7,11 +7,11 @@ import type { ForageMap } from "../../worlds/map.js";
 const MOST_HELPERS = 7;
 
 /** What the items are, and all else that it takes to score one. */
-export type Task = { reads: "logs" } | { reads: "trajectories"; maps: readonly ForageMap[] };
+export type Input = { reads: "logs" } | { reads: "trajectories"; maps: readonly ForageMap[] };
 
 /** What a helper thread is started with. */
 export interface HelperData {
-  task: Task;
+  input: Input;
   port: MessagePort;
   /** The main thread has taken every piece from this index on. */
   takenFrom: Int32Array;
@@ -19,7 +19,7 @@ export interface HelperData {
 
 interface Work<Item, Result, Sent> {
   /** Left out when the work is too little to be worth a thread's start. */
-  task: Task | undefined;
+  input: Input | undefined;
   /** How many items travel together. */
   pieceSize: number;
   here(item: Item): Result;
@@ -38,10 +38,10 @@ export class SharedWork<Item, Result, Sent = Result> {
   private readonly helpers: { worker: Worker; port: MessagePort }[] = [];
 
   constructor(private readonly work: Work<Item, Result, Sent>) {
-    const { task } = work;
-    while (task && this.helpers.length < Math.min(availableParallelism() - 1, MOST_HELPERS)) {
+    const { input } = work;
+    while (input && this.helpers.length < Math.min(availableParallelism() - 1, MOST_HELPERS)) {
       const { port1, port2 } = new MessageChannel();
-      const workerData: HelperData = { task, port: port2, takenFrom: this.takenFrom };
+      const workerData: HelperData = { input, port: port2, takenFrom: this.takenFrom };
       const worker = new Worker(packagePath("dist", "evaluate-thread.cjs"), {
         workerData,
         transferList: [port2],

@@ -16,7 +16,7 @@ import {
 import { VerdictNote } from "../web/map.js";
 import { type GameProps, toggleRules } from "./keys.js";
 
-const MOST_STINTS_NAMED = 4;
+const MOST_SPANS_NAMED = 4;
 
 export function Notice({ text }: { text: string | undefined }): VNode | null {
   return text === undefined ? null : (
@@ -53,7 +53,7 @@ function describePlayer({ player, status, modelSteps }: ViewState): string {
   const you = isOpen ? "You are playing." : "You played this map.";
   if (modelSteps.length === 0) return you;
   const spans = modelSteps.map(({ first, last }) => (first === last ? `${first}` : `${first}–${last}`));
-  const named = spans.length > MOST_STINTS_NAMED ? [...spans.slice(0, MOST_STINTS_NAMED), "more"] : spans;
+  const named = spans.length > MOST_SPANS_NAMED ? [...spans.slice(0, MOST_SPANS_NAMED), "more"] : spans;
   const steps = /^\d+$/.test(spans.join()) ? "step" : "steps";
   return `${you} It counts as yours, with the model's ${steps} ${listed(named, "and")} (dotted).`;
 }

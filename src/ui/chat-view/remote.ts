@@ -8,7 +8,7 @@ const SLOWEST_POLL_MS = 2500;
 /** A move that has waited longer for its turn was chosen on a picture that is out of date. */
 const LONGEST_WAIT_MS = 1500;
 
-interface Job {
+interface QueuedCall {
   run(): Promise<void>;
   /** Of a move: its direction, and when it was asked for. */
   move?: { direction: string; time: number };
@@ -27,8 +27,8 @@ export class Remote {
   private handle: string | undefined;
   /** Whether a person turned away from the map in progress, and so would not want to be taken back. */
   private isPinned = false;
-  private readonly jobs: Job[] = [];
-  /** Counts jobs. A poll holds up none, and its answer is void if one began meanwhile. */
+  private readonly queue: QueuedCall[] = [];
+  /** Counts runs of the queue. A poll holds up none, and its answer is void if one began meanwhile. */
   private turn = 0;
   private pause = QUICKEST_POLL_MS;
   private timer: ReturnType<typeof setTimeout> | undefined;
@@ -40,12 +40,12 @@ export class Remote {
   ) {}
 
   get isBusy(): boolean {
-    return this.jobs.length > 0;
+    return this.queue.length > 0;
   }
 
   /** The moves that have not been answered, the one on its way first. */
   get pendingMoves(): string[] {
-    return this.jobs.flatMap(({ move }) => move?.direction ?? []);
+    return this.queue.flatMap(({ move }) => move?.direction ?? []);
   }
 
   /** Opens the session of this episode. A chat that is opened again names one that may be long over. */
@@ -129,31 +129,31 @@ export class Remote {
   }
 
   private dropWaitingMoves(): number {
-    const waiting = this.jobs.splice(1);
-    this.jobs.push(...waiting.filter(({ move }) => !move));
+    const waiting = this.queue.splice(1);
+    this.queue.push(...waiting.filter(({ move }) => !move));
     return waiting.filter(({ move }) => move).length;
   }
 
-  private act(run: Job["run"], move?: Job["move"]): void {
+  private act(run: QueuedCall["run"], move?: QueuedCall["move"]): void {
     [this.notice, this.question] = [undefined, undefined];
-    if (this.jobs.push({ run, move }) === 1) void this.work();
+    if (this.queue.push({ run, move }) === 1) void this.work();
     this.onChange();
   }
 
   private async work(): Promise<void> {
     clearTimeout(this.timer);
     this.turn += 1;
-    while (this.jobs.length > 0) {
+    while (this.queue.length > 0) {
       try {
-        await this.jobs[0]!.run();
-        if (this.jobs.slice(1).some(({ move }) => move && Date.now() - move.time > LONGEST_WAIT_MS)) {
+        await this.queue[0]!.run();
+        if (this.queue.slice(1).some(({ move }) => move && Date.now() - move.time > LONGEST_WAIT_MS)) {
           const dropped = counted(this.dropWaitingMoves(), "waiting move");
           this.notice = `The chat is slow to answer, so the view dropped ${dropped}, at no cost in steps.`;
         }
-        this.jobs.shift();
+        this.queue.shift();
       } catch (error) {
         // The keys that followed were pressed for a position that was never reached.
-        this.jobs.length = 0;
+        this.queue.length = 0;
         this.notice = (error as Error).message;
       }
       this.onChange();

@@ -14,7 +14,7 @@ import { useReport } from "./store.js";
 import { StraySettings } from "./stray-settings.js";
 
 /** A way to sort the list. An episode with no value comes last, in either direction. */
-interface SortKey {
+interface Sort {
   name: string;
   read(entry: EpisodeEntry): number | string | null;
   /** Whether a first click sorts upwards. */
@@ -24,7 +24,7 @@ interface SortKey {
 const errorRate = (entry: EpisodeEntry, kind: ErrorKind | "union"): number | null =>
   rate(entry[`${kind}_errors`], kind === "union" ? entry.steps : entry[`${kind}_eligible_steps`]);
 
-const ORDERS = {
+const SORTS = {
   map: { name: "Map", read: (entry) => entry.map_id, rises: true },
   agent: { name: "Agent", read: (entry) => entry.group, rises: true },
   outcome: { name: "Outcome", read: endingWords, rises: true },
@@ -35,11 +35,11 @@ const ORDERS = {
   exploration_rate: { name: "Exploration rate", read: (entry) => errorRate(entry, "exploration") },
   exploitation: { name: "Exploitation", read: (entry) => entry.exploitation_errors },
   exploitation_rate: { name: "Exploitation rate", read: (entry) => errorRate(entry, "exploitation") },
-} satisfies Record<string, SortKey>;
-type OrderKey = keyof typeof ORDERS;
+} satisfies Record<string, Sort>;
+type SortName = keyof typeof SORTS;
 
-/** The orders that each column offers: one of errors sorts by their count or by their rate. */
-const COLUMNS: OrderKey[][] = [
+/** The sorts that each column offers: one of errors sorts by their count or by their rate. */
+const COLUMNS: SortName[][] = [
   ["map"],
   ["agent"],
   ["outcome"],
@@ -51,7 +51,7 @@ const COLUMNS: OrderKey[][] = [
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
-function byOrder({ read }: SortKey, rises: boolean): (a: EpisodeEntry, b: EpisodeEntry) => number {
+function comparerFor({ read }: Sort, rises: boolean): (a: EpisodeEntry, b: EpisodeEntry) => number {
   return (a, b) => {
     const [x, y] = [read(a), read(b)];
     if (x === null || y === null) return Number(x === null) - Number(y === null);
@@ -80,7 +80,7 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
           `${entry.map_id} ${entry.id} ${groups[entry.group]!.label}`.toLowerCase().includes(wanted) ||
           searchRemarks(words.get(entry) ?? [], search).length > 0,
       )
-      .sort(byOrder(ORDERS[sort], rises));
+      .sort(comparerFor(SORTS[sort], rises));
   }, [entries, groups, words, group, outcome, search, sort, rises]);
   const [shown, pager] = paged(found, "episodes", settings.page);
   const change = (changes: Route["settings"]): void => adjust("episodes", { ...changes, page: undefined });
@@ -122,7 +122,7 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
             {COLUMNS.map((keys) => (
               <th
                 key={keys[0]}
-                class={"rises" in ORDERS[keys[0]!] ? undefined : "number"}
+                class={"rises" in SORTS[keys[0]!] ? undefined : "number"}
                 aria-sort={keys.includes(sort) ? (rises ? "ascending" : "descending") : undefined}
               >
                 {keys.map((key, place) => (
@@ -130,16 +130,16 @@ export function EpisodesView({ settings }: Pick<Route, "settings">): VNode {
                     key={key}
                     type="button"
                     class={place > 0 ? "share" : undefined}
-                    aria-label={ORDERS[key].name}
+                    aria-label={SORTS[key].name}
                     aria-pressed={key === sort}
                     onClick={() =>
                       change({
                         sort: key,
-                        order: (key === sort ? !rises : "rises" in ORDERS[key]) ? "up" : "down",
+                        order: (key === sort ? !rises : "rises" in SORTS[key]) ? "up" : "down",
                       })
                     }
                   >
-                    {place > 0 ? "rate" : ORDERS[key].name}
+                    {place > 0 ? "rate" : SORTS[key].name}
                   </button>
                 ))}
               </th>
@@ -181,7 +181,7 @@ function EpisodeRow({ entry, search }: { entry: EpisodeEntry; search: string }):
         <small class="share">{percent(errorRate(entry, "union"))}</small>
       </td>
       {ERROR_KINDS.map((kind) => (
-        <td key={kind} class="number" data-label={ORDERS[kind].name}>
+        <td key={kind} class="number" data-label={SORTS[kind].name}>
           {thousands(entry[`${kind}_errors`])} <small class="share">{percent(errorRate(entry, kind))}</small>
         </td>
       ))}

@@ -2,7 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
 /** Where the reader was in a view. It is kept in that view's entry of the history. */
-interface Place {
+interface ReadingPosition {
   top: number;
   /** The link by which they left. */
   link?: string | null;
@@ -13,7 +13,7 @@ export function useKeptPlace(main: RefObject<HTMLElement | null>, visit: number)
   useLayoutEffect(() => {
     // The browser would scroll before the view is drawn.
     history.scrollRestoration = "manual";
-    const keep = (place: Partial<Place>): void =>
+    const keep = (place: Partial<ReadingPosition>): void =>
       history.replaceState({ ...history.state, top: scrollY, ...place }, "");
     addEventListener("scrollend", () => keep({}));
     addEventListener("click", ({ target }) => {
@@ -23,7 +23,7 @@ export function useKeptPlace(main: RefObject<HTMLElement | null>, visit: number)
   }, []);
 
   useLayoutEffect(() => {
-    const { top, link }: Place = history.state ?? { top: 0 };
+    const { top, link }: ReadingPosition = history.state ?? { top: 0 };
     const left = [...main.current!.querySelectorAll("a")].find((one) => one.getAttribute("href") === link);
     if (visit > 0) (left ?? main.current!).focus({ preventScroll: true });
     scrollTo(0, top);

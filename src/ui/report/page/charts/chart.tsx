@@ -7,12 +7,12 @@ import type { Sheet } from "./sheet.js";
 const TYPE_ON_SCREEN = 12;
 
 /** The room that a chart is drawn for, and the size of its type, in pixels. */
-export interface Frame {
+export interface ChartFrame {
   width: number;
   type: number;
 }
 
-export function draw({ width, type }: Frame, options: PlotOptions): SVGSVGElement {
+export function draw({ width, type }: ChartFrame, options: PlotOptions): SVGSVGElement {
   const style = { fontSize: `${type}px`, fontFamily: "inherit", background: "none", overflow: "visible" };
   return plot({ width, style, color: { type: "identity" }, ...options }) as SVGSVGElement;
 }
@@ -25,7 +25,7 @@ interface ChartProps {
   title: string;
   /** Shown in its place, where the page around it says the rest. */
   shortTitle?: string;
-  picture(frame: Frame): SVGSVGElement;
+  picture(frame: ChartFrame): SVGSVGElement;
   sheet(): Omit<Sheet, "title">;
   children?: ComponentChildren;
 }

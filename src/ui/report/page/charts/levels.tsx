@@ -2,7 +2,7 @@ import { dot, gridY, line, ruleX, ruleY } from "@observablehq/plot";
 import { FIGURE_NAMES, percent, range } from "../../../../evaluate/format/wording.js";
 import type { Figure } from "../../../../evaluate/stats/figures.js";
 import type { Breakdown, LevelPoint, RankedGroup } from "../../data.js";
-import { draw, type Frame, percentTick } from "./chart.js";
+import { type ChartFrame, draw, percentTick } from "./chart.js";
 import { playedBy } from "./scope.js";
 import { AS_SIGNS, colourOf, Sign } from "./series.js";
 import { columnWidth, SHEET_FRAME, type Sheet } from "./sheet.js";
@@ -23,7 +23,7 @@ export interface Levels extends Breakdown {
 export function drawLevels(
   { title, levels, points, figure, groups }: Levels,
   shown: readonly number[],
-  frame: Frame,
+  frame: ChartFrame,
   isPanel = false,
 ): SVGSVGElement {
   const known = points.filter((point) => point[figure] !== null);

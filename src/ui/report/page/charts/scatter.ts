@@ -3,7 +3,7 @@ import { groupBy } from "../../../../common/group-by.js";
 import { percent } from "../../../../evaluate/format/wording.js";
 import type { Fit } from "../../../../evaluate/stats/fits.js";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
-import { draw, type Frame, percentTick } from "./chart.js";
+import { type ChartFrame, draw, percentTick } from "./chart.js";
 import { placeLabels } from "./point-labels.js";
 import { AS_SIGNS, colourOf, type Series } from "./series.js";
 import { textWidth } from "./text.js";
@@ -16,7 +16,7 @@ const NAMED = { points: 8, width: 0.25 };
 /** Points that coincide share a label. */
 const TAGS_IN_A_LABEL = 7;
 
-export interface Point {
+export interface ScatterPoint {
   group: Series;
   /** "3", or "P3" for a published result. */
   tag: string;
@@ -39,12 +39,12 @@ export interface Axis {
 
 /** Success against something on a logarithmic axis. Zero and null have no logarithm, and get a strip each. */
 export interface Scatter {
-  points: readonly Point[];
+  points: readonly ScatterPoint[];
   axis: Axis;
   fit: Fit | null;
 }
 
-export function describePoint({ success, x }: Point, axis: Axis): string {
+export function describePoint({ success, x }: ScatterPoint, axis: Axis): string {
   return `${percent(success)} at ${x === null ? axis.missing : axis.format(x)}`;
 }
 
@@ -61,7 +61,7 @@ export function scatterNotes({ points, axis }: Scatter): string[] {
   ].filter((note) => note !== false);
 }
 
-export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSVGElement {
+export function drawScatter({ points, axis, fit }: Scatter, frame: ChartFrame): SVGSVGElement {
   const { type } = frame;
   const margins = {
     marginLeft: 3.8 * type,
@@ -91,7 +91,7 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
   ]);
   const isNamed =
     points.length <= NAMED.points && points.every(({ name }) => textWidth(name, type) < width * NAMED.width);
-  const at = { x: (point: Point) => across(point.x), y: (point: Point) => up(point.success) };
+  const at = { x: (point: ScatterPoint) => across(point.x), y: (point: ScatterPoint) => up(point.success) };
   const spots = groupBy(points, (point) =>
     isNamed ? point : `${at.x(point).toFixed()} ${at.y(point).toFixed()}`,
   );
@@ -106,7 +106,11 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
     { width, height },
     type * 0.9,
   );
-  const whisker = { stroke: ({ group }: Point) => colourOf(group), strokeOpacity: 0.45, strokeWidth: 1.5 };
+  const whisker = {
+    stroke: ({ group }: ScatterPoint) => colourOf(group),
+    strokeOpacity: 0.45,
+    strokeWidth: 1.5,
+  };
   const arrowheads = points.flatMap((point) =>
     cutsOf(point, domain).map((side) => {
       const [x, y, back] = [across(domain[side]), at.y(point), (side ? -0.45 : 0.45) * type];
@@ -187,18 +191,18 @@ export function drawScatter({ points, axis, fit }: Scatter, frame: Frame): SVGSV
   });
 }
 
-function stripsOf(points: readonly Point[]): (0 | null)[] {
+function stripsOf(points: readonly ScatterPoint[]): (0 | null)[] {
   return ([null, 0] as const).filter((strip) => points.some(({ x }) => x === strip));
 }
 
-function domainOf(points: readonly Point[], { most = Infinity }: Axis): Interval {
+function domainOf(points: readonly ScatterPoint[], { most = Infinity }: Axis): Interval {
   const xs = points.flatMap(({ x }) => x || []);
   if (xs.length === 0) return [0.001, 1];
   return [Math.min(...xs) / REACH, Math.min(Math.max(...xs) * REACH, most)];
 }
 
 /** The ends of its interval, 0 for low and 1 for high, that lie past the axis. */
-function cutsOf({ intervals }: Point, [least, most]: Interval): (0 | 1)[] {
+function cutsOf({ intervals }: ScatterPoint, [least, most]: Interval): (0 | 1)[] {
   const [low = least, high = most] = intervals?.x ?? [];
   return ([0, 1] as const).filter((side) => (side ? high > most : low > 0 && low < least));
 }
@@ -206,7 +210,7 @@ function cutsOf({ intervals }: Point, [least, most]: Interval): (0 | 1)[] {
 /** Over the groups that it was fitted to, and no further than success can go. */
 function fitLine(
   { slope, intercept }: Fit,
-  points: readonly Point[],
+  points: readonly ScatterPoint[],
   across: (x: number) => number,
   up: (share: number) => number,
 ): Markish {

@@ -14,8 +14,8 @@ import {
   type Axis,
   describePoint,
   drawScatter,
-  type Point,
   type Scatter,
+  type ScatterPoint,
   scatterNotes,
 } from "../charts/scatter.js";
 import { footnotesOn, playedBy, scopeOf } from "../charts/scope.js";
@@ -143,7 +143,7 @@ export function Costs(): VNode | null {
   );
 }
 
-type CountedPoint = Point & { count: string };
+type CountedPoint = ScatterPoint & { count: string };
 
 interface SuccessChartProps extends Partial<Pick<Scatter, "fit">> {
   title: string;
