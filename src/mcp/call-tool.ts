@@ -7,7 +7,7 @@ import type { Reply } from "../log/records.js";
 import { findEpisode } from "../session/handles.js";
 import type { Call, Session } from "../session/session.js";
 
-import { encodePng } from "../worlds/png.js";
+import { pngInBase64 } from "../worlds/png.js";
 import type { Connection } from "./connection.js";
 import { routeOf } from "./routing.js";
 import type { ImageBlock, ToolResult } from "./tool.js";
@@ -103,7 +103,7 @@ function resultOf(session: Session, reply: Reply): ToolResult {
     const game = step === episode.actions.length ? episode.game : episode.gameAt(step);
     return {
       type: "image",
-      data: encodePng(game.world.picture!(game)).toString("base64"),
+      data: pngInBase64(game.world.picture!(game)),
       mimeType: "image/png",
     };
   });

@@ -32,3 +32,7 @@ export function encodePng({ width, height, pixels, palette }: Frame): Buffer {
     ...chunk("IEND", Buffer.alloc(0)),
   ]);
 }
+
+export function pngInBase64(frame: Frame): string {
+  return encodePng(frame).toString("base64");
+}

@@ -119,6 +119,17 @@ test.skipIf(process.platform === "win32")("time suspended is not counted", async
   expect(fromJsonLines((await done).stdout)).toMatchObject([{ success: true }]);
 });
 
+test.skipIf(process.platform === "win32").each([
+  ["report", { reason: "turn_limit" }],
+  ["reportOnStop", { reason: "interrupted", fault: true }],
+])("a failure told by %s, in a run that is stopped, ends as %j", async (act, ending) => {
+  const run = fakeRun(FAKE_COMMAND, [[CONNECT, [act, '{"failure":"turn_limit"}'], ["hang"]]]);
+  const { child, done } = await run.playUntilItHangs();
+  child.kill("SIGINT");
+  await done;
+  expect(run.records().at(-1)).toMatchObject(ending);
+});
+
 test("a command is given the prompt file, and names its models", async () => {
   const flags = ["--prompt-file", scratchFile("advice.txt", "Go right.")];
   const run = fakeRun(FAKE_COMMAND, [[CONNECT, ["report", '{"model":"m-1"}'], WIN]], { flags });

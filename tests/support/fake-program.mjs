@@ -60,6 +60,11 @@ const ACTS = {
       print(value);
       process.exit(1);
     }),
+  reportOnStop: (line) =>
+    process.on("SIGTERM", () => {
+      ACTS.report(line);
+      process.exit(1);
+    }),
   wait: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
   /** Waits until the file is there. */
   async awaitFile(path) {

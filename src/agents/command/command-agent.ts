@@ -8,7 +8,7 @@ import {
   type Condition,
   type Flags,
 } from "../../conditions/condition.js";
-import { type Ending, endedBy } from "../../log/endings.js";
+import { type Ending, endedBy, INTERRUPTED, type Reason } from "../../log/endings.js";
 import { logPath } from "../../log/location.js";
 import { mcpServersOf } from "../../mcp/config/server-command.js";
 import type { Agent } from "../agent.js";
@@ -66,7 +66,15 @@ async function play(
     FORAGE_REPORT: scratch.path("report.jsonl"),
   };
 
-  const exit = await supervisor.run({ command, args, env, cwd }, prompt);
+  // What a program says of itself once the run has begun to stop it is no verdict.
+  let failureBeforeStop: Reason | undefined;
+  const onStop = (): void => {
+    failureBeforeStop = readUsageFile(env.FORAGE_REPORT).failure;
+  };
+  signal.addEventListener("abort", onStop);
+  const exit = await supervisor
+    .run({ command, args, env, cwd }, prompt)
+    .finally(() => signal.removeEventListener("abort", onStop));
   await supervisor.takeBack();
 
   const { usage, models, failure, problem } = readUsageFile(env.FORAGE_REPORT);
@@ -75,7 +83,8 @@ async function play(
   if (problem) warnOnce(`${supervisor.shown(problem)} That line was skipped.`);
   if (supervisor.settled) return supervisor.settled;
   if (supervisor.serverFault) return supervisor.serverFault;
-  if (failure) return endedBy(failure, "The program reported it.");
+  const reported = supervisor.stopped === INTERRUPTED ? failureBeforeStop : failure;
+  if (reported) return endedBy(reported, "The program reported it.");
   const stoppedEarly = endedBy("stopped_early", "The program ended with the episode open.");
   return supervisor.stopped ?? supervisor.faultOf(command, exit) ?? stoppedEarly;
 }

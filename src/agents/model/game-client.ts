@@ -8,7 +8,7 @@ import type { ToolResult } from "../../mcp/tool.js";
 import { requestNextBatch } from "../../mcp/tools.js";
 import type { ActionBatch, NextBatch, ShownObservation } from "../../session/replies.js";
 
-import { encodePng } from "../../worlds/png.js";
+import { pngInBase64 } from "../../worlds/png.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { observationRecord } from "./observation-record.js";
 import { sendsRecords } from "./prompt.js";
@@ -111,8 +111,6 @@ export class GameClient {
   /** The picture that the server sent at a step. After a resume it is drawn again from the log. */
   pictureAt(step: number): string {
     const { episode } = this.context;
-    return (
-      this.pictures.get(step) ?? encodePng(episode.world.picture!(episode.gameAt(step))).toString("base64")
-    );
+    return this.pictures.get(step) ?? pngInBase64(episode.world.picture!(episode.gameAt(step)));
   }
 }

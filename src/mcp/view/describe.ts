@@ -4,7 +4,7 @@ import type { History } from "../../log/history.js";
 import { poolRates } from "../../metric/score.js";
 import { traceOf } from "../../trace/trace.js";
 import type { Step } from "../../trace/verdicts.js";
-import { encodePng } from "../../worlds/png.js";
+import { pngInBase64 } from "../../worlds/png.js";
 import type { ViewState } from "./state.js";
 
 const MAX_MISTAKES = 100;
@@ -64,7 +64,7 @@ export function describeEpisode(
     latest: trace.latest,
     invalid: trace.outcomeAt(trace.length).invalid,
     scene: episode.isOpen ? { ...scene, unexplored: undefined } : scene,
-    picture: picture && encodePng(picture).toString("base64"),
+    picture: picture && pngInBase64(picture),
     mistakes,
     replayed,
     score: feedback !== "none" && !episode.isOpen ? poolRates([episode.score()]) : undefined,

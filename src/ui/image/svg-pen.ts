@@ -3,7 +3,7 @@ import wrapAnsi from "wrap-ansi";
 import { printable } from "../../common/text.js";
 import type { Frame } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
-import { encodePng } from "../../worlds/png.js";
+import { pngInBase64 } from "../../worlds/png.js";
 import { escapeMarkup } from "../markup.js";
 import { cutTo } from "../replay.js";
 import { COLOURS, type Colour, type Lettering, type Pen } from "./pen.js";
@@ -52,7 +52,7 @@ export class SvgPen implements Pen {
   }
 
   paste([x, y]: Point, frame: Frame): void {
-    const png = encodePng(frame).toString("base64");
+    const png = pngInBase64(frame);
     this.elements.push(
       `<image x="${x}" y="${y}" width="${frame.width}" height="${frame.height}" href="data:image/png;base64,${png}"/>`,
     );
