@@ -8,6 +8,7 @@ import inspect_ai
 import pytest
 from conftest import TWO_STEPS, WON_AT_START, calling, evaluate, run, suite_of
 from inspect_ai.log import read_eval_log
+from inspect_ai.log._samples import sample_active
 from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
 from forage_mcp.inspect_task import episode_score, forage
@@ -89,6 +90,17 @@ def test_a_model_that_cannot_go_on_has_failed(failure, output, limits):
     [group] = evaluate("episodes")["groups"]
     assert (group["failures"], group["faults"]) == ({failure: 1}, 0)
     assert figures_of(log)["success"] == group["success"] == 0.5
+
+
+def test_an_operator_s_stop_is_charged_to_nobody():
+    def answer(*_):
+        sample_active().interrupt("score")
+        return calling("move", direction="up")
+
+    task = forage(suite_of(TWO_STEPS, WON_AT_START), log_dir="episodes")
+    [log] = inspect_ai.eval(task, model=model_of(answer), fail_on_error=False)
+    [group] = evaluate("episodes")["groups"]
+    assert (group["failures"], group["faults"], figures_of(log)["success"]) == ({}, 1, 1)
 
 
 def test_the_model_sees_pictures_and_nothing_of_the_harness():

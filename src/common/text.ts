@@ -10,6 +10,14 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+
+/** JSON or CSV, which is often read in a terminal too, with its tabs and line breaks kept. In JSON the escapes change no value. */
+export function inert(text: string): string {
+  return text.replace(CONTROLS, printable);
+}
+
 /** Any value as a message should show it: short, quoted and printable. */
 export function quote(value: unknown): string {
   if (Array.isArray(value)) return value.length === 0 ? "an empty list" : "a list";

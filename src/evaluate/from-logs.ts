@@ -7,6 +7,7 @@ import { NotALogError } from "../log/check-record.js";
 import { costOf } from "../log/cost.js";
 import { endingOfAttempt, PLAYED_OUT } from "../log/endings.js";
 import type { Episode } from "../log/episode.js";
+import { MANIFEST_NAME } from "../log/location.js";
 import { provenanceIn } from "../log/marks.js";
 import { type Player, playedEpisodes } from "../log/players.js";
 import { readLog } from "../log/reader.js";
@@ -83,7 +84,7 @@ export function evaluateLog(
     return { episodes, errors: [], warnings };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    if (basename(path) === "run.json") {
+    if (basename(path) === MANIFEST_NAME) {
       const message = `${path} says what a run was asked to play, and is no log. Pass the run's folder: ${dirname(path)}`;
       return { episodes: [], errors: [message], warnings: [] };
     }

@@ -24,7 +24,7 @@ _HOW_TO_PLAY = "Play by calling the tools, until the episode's status is no long
 _NO_CALL = "That reply called no tool, so nothing happened. The episode is still open: make a move."
 _MOST_TURNS_WITHOUT_CALL = 5
 _STOPS = {"model_length": "context_overflow", "max_tokens": "output_limit"}
-_LIMITS = {"time": "timeout", "working": "timeout", "operator": "stopped_early"}
+_LIMITS = {"time": "timeout", "working": "timeout"}
 _COUNTS = [
     "exploration_errors",
     "exploration_eligible_steps",
@@ -232,4 +232,6 @@ def episode_score() -> Scorer:
 
 def _why_stopped() -> str:
     limits = [event.type for event in transcript().events if isinstance(event, SampleLimitEvent)]
+    if limits[-1:] == ["operator"]:
+        raise RuntimeError("An operator stopped the sample, which is no failure of the model's.")
     return _LIMITS.get(limits[-1], "turn_limit") if limits else "stopped_early"

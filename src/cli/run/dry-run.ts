@@ -1,9 +1,9 @@
-import { stringify } from "csv-stringify/sync";
 import { groupBy } from "../../common/group-by.js";
-import { counted, printable } from "../../common/text.js";
+import { counted } from "../../common/text.js";
 import { fileNamesOf } from "../../conditions/condition.js";
 import { paragraph } from "../../evaluate/format/columns.js";
 import { describeConditions } from "../../evaluate/format/conditions.js";
+import { csvOf } from "../../evaluate/format/csv.js";
 import { jsonDocument, jsonLines, type OutputOptions } from "../../evaluate/format/output.js";
 import { describeCostSource, dollars } from "../../evaluate/format/wording.js";
 import type { Subject } from "../../evaluate/row.js";
@@ -35,8 +35,7 @@ export async function formatPlan(
   if (format === "jsonl") return [...jsonLines(rows)];
   if (format === "csv") {
     const columns = [...new Set(rows.flatMap(Object.keys))];
-    const csv = stringify(rows, { header: true, columns, escape_formulas: true });
-    return [csv.split("\n").map(printable).join("\n")];
+    return [csvOf(rows, { header: true, columns })];
   }
   if (format === "json") {
     const groups = arms.map((own) => {

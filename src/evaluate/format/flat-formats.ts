@@ -1,7 +1,8 @@
 // A flat table as CSV, JSON Lines, Markdown or LaTeX.
-import { stringify } from "csv-stringify/sync";
+
 import { InputError } from "../../common/errors.js";
 import { didYouMean, printable, quote } from "../../common/text.js";
+import { csvOf } from "./csv.js";
 import type { Cell, FlatTable } from "./flat-table.js";
 import { markdownRow, markdownText } from "./markdown.js";
 
@@ -28,8 +29,7 @@ export function* writeTable(table: FlatTable, format: string, asked?: readonly s
   yield foot;
 }
 
-const csvLine = (cells: readonly Cell[]): string =>
-  stringify([cells], { escape_formulas: true, cast: { boolean: String } });
+const csvLine = (cells: readonly Cell[]): string => csvOf([cells]);
 const markdownLine = (cells: readonly Cell[]): string =>
   `${markdownRow(cells.map((cell) => markdownText(shown(cell))))}\n`;
 const latexLine = (cells: readonly Cell[]): string =>

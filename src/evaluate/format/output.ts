@@ -1,4 +1,4 @@
-import { printable } from "../../common/text.js";
+import { inert } from "../../common/text.js";
 import type { Verdict } from "../../metric/verdict.js";
 import { remarkAt, type Said, SILENCE } from "../../transcript/said.js";
 import type { Demand } from "../demands.js";
@@ -36,8 +36,7 @@ export async function formatResults(
   if (options.rows) return flatLines(episodes, options);
   const rows = rowsOf(episodes, options.steps ?? false);
   if (options.format === "jsonl") return jsonLines(rows);
-  if (options.format === "csv")
-    return csvLines(rows, !options.continued, (await import("csv-stringify/sync")).stringify);
+  if (options.format === "csv") return csvLines(rows, !options.continued, (await import("./csv.js")).csvOf);
   const [{ groupEpisodes, splitGroups }, { fitsOf }] = await Promise.all([
     import("../groups.js"),
     import("../stats/fits.js"),
@@ -84,14 +83,6 @@ function headOf({
 
 function* inertPieces(pieces: Iterable<string>): Generator<string> {
   for (const piece of pieces) yield inert(piece);
-}
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
-const CONTROLS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
-
-/** These formats are often read in a terminal too. In JSON the escapes change no value. */
-function inert(text: string): string {
-  return text.replace(CONTROLS, printable);
 }
 
 type PrintedRow = Row & { verdicts?: Verdict[] };
@@ -148,12 +139,12 @@ const OPTIONAL_COLUMNS = [
 function* csvLines(
   rows: Iterable<PrintedRow>,
   withHeader: boolean,
-  stringify: typeof import("csv-stringify/sync").stringify,
+  csvOf: typeof import("./csv.js").csvOf,
 ): Generator<string> {
   let columns: string[] | undefined;
   for (const row of rows) {
     const header = withHeader && columns === undefined;
     columns ??= [...Object.keys(row).filter((key) => !OPTIONAL_COLUMNS.includes(key)), ...OPTIONAL_COLUMNS];
-    yield inert(stringify([row], { header, columns, escape_formulas: true, cast: { boolean: String } }));
+    yield csvOf([row], { header, columns });
   }
 }
