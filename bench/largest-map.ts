@@ -5,10 +5,9 @@ import { type MapInput, startEpisode } from "../src/index.js";
 import { Board } from "../src/worlds/board.js";
 import { GRID } from "../src/worlds/grid/grid.js";
 import { inScratch, type Measurement, mediansOf, ratioOf, timeForage } from "./support.js";
-import { randomWalk, wordsOf } from "./walks.js";
+import { wordsOf } from "./walks.js";
 
 const SIDE = 256;
-const STEPS = 200_000;
 
 /** All open, with the goal at the start and what it needs in the farthest row. */
 const MAP = {
@@ -26,12 +25,13 @@ export async function measure(): Promise<Measurement[]> {
   return [...(await replays()), await baselines(), farthestStep()];
 }
 
-/** A random walk, which errs on a third of its steps. */
+/** A sweep of the whole map, with a wasted step in every fifty. */
 function replays(): Promise<Measurement[]> {
   return inScratch(async (dir) => {
     const suite = join(dir, "suite.jsonl");
     writeFileSync(suite, JSON.stringify(MAP));
-    const [long, short] = [STEPS, STEPS / 10].map((budget) => {
+    const actions = SWEEP.replace(/.{49}/g, "$&X");
+    const [long, short] = [actions.length, Math.floor(actions.length / 10)].map((budget) => {
       const path = join(dir, `${budget}.jsonl`);
       writeFileSync(
         path,
@@ -39,7 +39,7 @@ function replays(): Promise<Measurement[]> {
           id: "walk",
           map_id: MAP.id,
           budget,
-          actions: randomWalk(MAP as never, budget, "replay"),
+          actions,
         }),
       );
       return [path, "--maps", suite];
@@ -55,7 +55,7 @@ function replays(): Promise<Measurement[]> {
       replay(short, "gif"),
     );
     const what = (form: string): string =>
-      `time of \`replay\` to ${form}, ${STEPS.toLocaleString("en")} steps on 256 × 256`;
+      `time of \`replay\` to ${form}, ${actions.length.toLocaleString("en")} steps on 256 × 256`;
     return [
       ratioOf(what("an SVG"), still!, "`evaluate`", scoring!, "at most 5"),
       ratioOf(what("an SVG"), still!, "a tenth of the steps", shortStill!, "at most 11"),

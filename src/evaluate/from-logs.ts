@@ -14,7 +14,7 @@ import { readLog } from "../log/reader.js";
 import type { HeaderRecord } from "../log/records.js";
 import { FRESH } from "../suite/read-suite.js";
 import { findLogs, type LogFile } from "./find-logs.js";
-import { unpackEvaluation } from "./parallel/packed-evaluations.js";
+import { packEvaluation, unpackEvaluation } from "./parallel/packed-evaluations.js";
 import { SharedWork } from "./parallel/shared-work.js";
 import { type Evaluation, failureFields, type Row, type ScoredEpisode } from "./row.js";
 import { warnOfCopies } from "./warnings.js";
@@ -42,7 +42,11 @@ export function evaluateEach(files: readonly LogFile[]): Evaluation[] {
   const work = new SharedWork({
     input: isShared ? { reads: "logs" } : undefined,
     pieceSize: isMany ? LOGS_A_PIECE : 1,
-    here: (file: LogFile) => evaluateLog(file, conditions),
+    here(file: LogFile) {
+      const evaluation = evaluateLog(file, conditions);
+      // Packed, an episode takes far less memory, which makes room for the helpers.
+      return isShared ? unpackEvaluation(packEvaluation(evaluation)) : evaluation;
+    },
     received: unpackEvaluation,
   });
   for (const file of files) work.add(file);

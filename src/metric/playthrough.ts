@@ -6,7 +6,8 @@ import type { Verdict } from "./verdict.js";
 
 /** An ended episode as plain data. */
 export interface SavedPlay {
-  actions: number[];
+  /** A byte each. */
+  actions: Int8Array;
   sentAt: Map<number, number> | undefined;
   status: Status;
 }
@@ -63,7 +64,7 @@ export class Playthrough {
   }
 
   save(): SavedPlay {
-    return { actions: this.actions, sentAt: this.sentAt, status: this.status };
+    return { actions: Int8Array.from(this.actions), sentAt: this.sentAt, status: this.status };
   }
 
   /** One that has ended, whose steps are judged again only if its score is asked for. */
@@ -74,7 +75,7 @@ export class Playthrough {
     { actions, sentAt, status }: SavedPlay,
   ): Playthrough {
     return Object.assign(new Playthrough(world, board, budget), {
-      actions,
+      actions: [...actions],
       sentAt,
       live: undefined,
       final: { status },

@@ -1,9 +1,12 @@
 import { readdirSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
 import { findLogs } from "../../src/evaluate/find-logs.js";
 import { evaluateEach, evaluateLog } from "../../src/evaluate/from-logs.js";
-import { Episode } from "../../src/log/episode.js";
+import { unpackEvaluation } from "../../src/evaluate/parallel/packed-evaluations.js";
+import { SharedWork } from "../../src/evaluate/parallel/shared-work.js";
 import { runFolder } from "../run/support.js";
 import { evaluateRows, forage } from "../support/cli.js";
 import { fromJsonLines, scratchFile, toJsonLines } from "../support/files.js";
@@ -23,12 +26,20 @@ test("logs and trajectories score on several threads as they do on one, bad ones
     ...rest,
     episodes: episodes.map(({ play, ...plain }) => ({ ...plain, ...play().save(), score: play().score() })),
   });
-  const shared = evaluateEach(files);
-  expect(shared.map(whole)).toEqual(files.map((file) => whole(evaluateLog(file))));
-  expect(
-    shared.some(({ episodes }) => episodes[0] && !(episodes[0].play() instanceof Episode)),
-    "a helper scored some",
-  ).toBe(true);
+  const alone = files.map((file) => whole(evaluateLog(file)));
+  expect(evaluateEach(files).map(whole)).toEqual(alone);
+
+  const received = vi.fn(unpackEvaluation);
+  const work = new SharedWork({
+    input: { reads: "logs" },
+    pieceSize: 10,
+    here: (file) => evaluateLog(file),
+    received,
+  });
+  for (const file of files) work.add(file);
+  await sleep(3000);
+  expect(work.results().map(whole)).toEqual(alone);
+  expect(received.mock.calls.length > 0).toBe(availableParallelism() > 1);
 
   const exported = fromJsonLines(
     (await forage(["export", out, "--to", "trajectories", "--out", "-"])).stdout,

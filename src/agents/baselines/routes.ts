@@ -49,12 +49,11 @@ export function findRoutes(knowledge: Knowledge, wanted?: (route: Route) => bool
   const routes: Route[] = [];
   search.from(knowledge, knowledge.here, rules);
   for (let place = search.nth(1); place !== NOWHERE; place = search.nth(routes.length + 1)) {
-    const moves = search.firstMovesTo(place);
     routes.push({
       place,
       cell: place >> knowledge.topology.placeBits,
       distance: search.distanceTo(place),
-      firstAction: rules.order.find((action) => moves & (1 << action))!,
+      firstAction: firstActionTo(place, rules),
     });
     if (wanted?.(routes.at(-1)!)) break;
   }
@@ -71,9 +70,22 @@ export function routesAsNearAs(knowledge: Knowledge, wanted: (route: Route) => b
   return routes.filter(({ distance }) => distance <= farthest);
 }
 
-export function towards(knowledge: Knowledge, wanted: (route: Route) => boolean): number | undefined {
-  const last = findRoutes(knowledge, wanted).at(-1);
-  return last && wanted(last) ? last.firstAction : undefined;
+/** The first action towards the nearest place that is `wanted`. It keeps no routes, as there may be very many. */
+export function towards(
+  knowledge: Knowledge,
+  wanted: (spot: Pick<Route, "place" | "cell">) => boolean,
+): number | undefined {
+  const rules = rulesFor(knowledge);
+  search.from(knowledge, knowledge.here, rules);
+  for (let index = 1, place = search.nth(1); place !== NOWHERE; place = search.nth(++index)) {
+    if (wanted({ place, cell: place >> knowledge.topology.placeBits })) return firstActionTo(place, rules);
+  }
+  return undefined;
+}
+
+function firstActionTo(place: number, { order }: SearchRules): number {
+  const moves = search.firstMovesTo(place);
+  return order.find((action) => moves & (1 << action))!;
 }
 
 export function towardsCell(knowledge: Knowledge, target: number): number | undefined {

@@ -46,6 +46,8 @@ export class SharedWork<Item, Result, Sent = Result> {
         workerData,
         transferList: [port2],
         execArgv: [],
+        // It keeps nothing for long, so a small nursery costs little time and saves much memory.
+        resourceLimits: { maxYoungGenerationSizeMb: 16 },
       });
       worker.on("error", () => {}).unref();
       this.helpers.push({ worker, port: port1 });
