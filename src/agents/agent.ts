@@ -5,7 +5,7 @@ import type { EpisodeContext } from "./episode-context.js";
 import type { Billing } from "./price-table.js";
 
 /** What ends an episode that the budget of steps never would. */
-export type Limits = Pick<AgentOptions<"command">, "timeout" | "maxCalls">;
+export type EpisodeLimits = Pick<AgentOptions<"command">, "timeout" | "maxCalls">;
 
 /** One agent under one condition. It keeps nothing between episodes, and may play several at once. */
 export interface Agent {

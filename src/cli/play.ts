@@ -5,7 +5,7 @@ import { counted } from "../common/text.js";
 import type { Flags } from "../conditions/condition.js";
 import { checkSessionName, defaultLogDir, logPath } from "../log/location.js";
 import { playedEpisodes } from "../log/players.js";
-import { totalsOf } from "../mcp/view/totals.js";
+import { totalsByPlayer } from "../mcp/view/totals.js";
 import { newSessionId } from "../session/handles.js";
 import { resolveSetup, type Setup } from "../session/setup.js";
 import { SessionStore } from "../session/store.js";
@@ -80,7 +80,7 @@ function requireTerminal(showsPictures: boolean): void {
 }
 
 function totalsLines({ history }: TerminalGame): string[] {
-  const totals = totalsOf(history, REFERENCE_BASELINE);
+  const totals = totalsByPlayer(history, REFERENCE_BASELINE);
   if (totals.length === 0) return [];
   const lines = totals.map(({ baseline, episodes, successes, steps, rates }) => {
     const errors = (rates ? describeScore(rates) : []).map(

@@ -1,14 +1,14 @@
 import { type Game, type Outcome, UNKNOWN_ACTION } from "../worlds/game.js";
 import { isError, Judge, type Rule } from "./judge.js";
 import { assertMetricFits } from "./limits.js";
-import { type Score, scoreOf, type Tally } from "./score.js";
+import { type Score, type StepCounts, scoreOf } from "./score.js";
 import { countTargets, STATES, stateOf } from "./targets.js";
 import { alternativesOf, reasonFor, type Verdict } from "./verdict.js";
 
 /** Plays a game from its start and judges each step. */
 export class Referee {
   private readonly judge: Judge;
-  private readonly tally: Tally = { steps: [0, 0, 0, 0], errors: [0, 0, 0, 0], invalid: 0 };
+  private readonly tally: StepCounts = { steps: [0, 0, 0, 0], errors: [0, 0, 0, 0], invalid: 0 };
 
   constructor(readonly game: Game) {
     assertMetricFits(game.world);

@@ -40,7 +40,7 @@ export interface Score extends ErrorRates {
 }
 
 /** Steps and errors so far, by the number of their state. */
-export interface Tally {
+export interface StepCounts {
   steps: number[];
   errors: number[];
   invalid: number;
@@ -54,7 +54,7 @@ const exploring = (counts: number[]): number => counts[EXPLORE_ONLY]! + counts[M
 const exploiting = (counts: number[]): number =>
   counts[MIXED_GOAL]! + counts[EXPLOIT_ONLY]! + counts[MIXED_NON_GOAL]!;
 
-export function scoreOf(game: Game, { steps, errors, invalid }: Tally): Score {
+export function scoreOf(game: Game, { steps, errors, invalid }: StepCounts): Score {
   const { board, knowledge } = game;
   const success = game.status === "success";
   const unionErrors = errors[EXPLORE_ONLY]! + exploiting(errors);

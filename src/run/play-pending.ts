@@ -23,14 +23,14 @@ export interface RemoteOptions {
 }
 
 /** Opens an executor that has one agent's jobs played elsewhere. */
-export type Remote = (options: RemoteOptions) => Promise<Executor>;
+export type OpenExecutor = (options: RemoteOptions) => Promise<Executor>;
 
-export interface PlayOptions {
+export interface PendingOptions {
   budget: Budget;
   stop: AbortSignal;
   onEnd(job: Job, ending: LoggedEnding): void;
   /** Takes every job, in place of this machine's threads and process. */
-  remote?: Remote;
+  remote?: OpenExecutor;
   tell(message: string): void;
 }
 
@@ -38,7 +38,7 @@ export interface PlayOptions {
 export async function playPending(
   pending: readonly Pending[],
   folder: RunFolder,
-  { budget, stop, onEnd, remote, tell }: PlayOptions,
+  { budget, stop, onEnd, remote, tell }: PendingOptions,
 ): Promise<void> {
   const { logDir } = folder;
   mkdirSync(logDir, { recursive: true });

@@ -19,7 +19,7 @@ import type { LogWriter } from "../log/writer.js";
 import type { Verdict } from "../metric/verdict.js";
 import type { Outcome } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
-import type { Answer, FirstAnswers } from "./first-answers.js";
+import type { CallAnswer, FirstAnswers } from "./first-answers.js";
 import { type MapSource, mapSourceFor, type Setup } from "./setup.js";
 
 /** A call as it arrived. */
@@ -67,7 +67,7 @@ export class Session {
   }
 
   /** Does a call's work and logs it, in one synchronous piece. An `InputError` from `work` is a refusal. */
-  answer({ tool, arguments: given, key, by, coached }: Call, work: () => Reply): Answer {
+  answer({ tool, arguments: given, key, by, coached }: Call, work: () => Reply): CallAnswer {
     const time = new Date().toISOString();
     const call: CallRecord = { type: "call", time, tool, arguments: loggable(given), by, coached, key };
     const first = key === undefined ? undefined : this.answers.get(key);
@@ -77,7 +77,7 @@ export class Session {
     }
     const maps: MapRecord[] = [];
     this.turn = { call, maps };
-    let answer: Answer;
+    let answer: CallAnswer;
     try {
       answer = { reply: work() };
     } catch (error) {

@@ -12,7 +12,7 @@ import type { Verdict } from "../metric/verdict.js";
 import { generateMap } from "../suite/generate/generate-map.js";
 import type { Outcome } from "../worlds/game.js";
 import type { ForageMap } from "../worlds/map.js";
-import type { Answer } from "./first-answers.js";
+import type { CallAnswer } from "./first-answers.js";
 import { type Call, Session } from "./session.js";
 
 /** What a harness and the server tell each other in `_meta`, where no model sees it. */
@@ -44,7 +44,7 @@ export class TrainerSession extends Session {
   private asked: JsonObject = {};
   private events: Events = { opened: [], steps: [], ended: [] };
 
-  override answer(call: Call, work: () => Reply): Answer {
+  override answer(call: Call, work: () => Reply): CallAnswer {
     this.asked = call.meta ?? {};
     this.events = { opened: [], steps: [], ended: [] };
     // As a part of the reply, it is logged with a keyed call, and given again.

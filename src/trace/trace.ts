@@ -21,7 +21,7 @@ export interface ErrorSpot extends Pick<Step, "step" | "action"> {
   charge: Charge;
 }
 
-export interface Picture {
+export interface SeenFrame {
   frame: Frame;
   /** Empty unless the agent has moved since. */
   note: string;
@@ -155,7 +155,7 @@ export class Trace {
   }
 
   /** The last picture that the agent had been sent when it chose a step. Within a batch, it is sent none. */
-  pictureBefore(step: number): Picture | undefined {
+  pictureBefore(step: number): SeenFrame | undefined {
     const sentAt = this.play.sentAt?.get(step);
     const frame = this.pictureAt(sentAt ?? Math.max(0, step - 1));
     const note =

@@ -6,10 +6,10 @@ import { listed } from "../../common/text.js";
 import { patched } from "../../conditions/extra-body.js";
 import { dispatcherFor, limitedInSize, proxyFor } from "./network.js";
 import type { ModelOptions } from "./options.js";
-import type { Access, Provider } from "./providers/provider.js";
+import type { ClientSettings, Provider } from "./providers/provider.js";
 
 export interface Endpoint {
-  access: Access;
+  access: ClientSettings;
   /** The only part of the URL that may be shown. */
   origin: string;
   /** Where the key is, or should be. */

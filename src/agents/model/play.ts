@@ -14,7 +14,7 @@ import type { Protocol } from "./options.js";
 import { sendsRecords, systemPrompt } from "./prompt.js";
 import { contentFor, playTurn } from "./protocol.js";
 import { Surprises } from "./surprises.js";
-import { Transcript } from "./transcript.js";
+import { ModelTranscript } from "./transcript.js";
 import { type PlayedTurn, type Turn, turnOf } from "./turn.js";
 
 const MOST_TURNS_WITHOUT_CALL = 5;
@@ -52,7 +52,7 @@ async function converse(
   // A log with no opening is a new one, and no turn belongs to it, not even one that called nothing.
   const isLogged = (turn: PlayedTurn): boolean =>
     [OPENING_KEY, ...keysOf(turn)].every((key) => logged.has(key));
-  const transcript = new Transcript(context.transcriptPath, options.protocol, header, isLogged);
+  const transcript = new ModelTranscript(context.transcriptPath, options.protocol, header, isLogged);
   const { turns } = transcript;
   const playPending = async (): Promise<void> =>
     transcript.finish(await playTurn(transcript.pending!, game, options.protocol, condition));

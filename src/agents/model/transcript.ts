@@ -11,7 +11,7 @@ import { callsIn, type PlayedTurn, type Result, type Turn } from "./turn.js";
  * A model's side of an episode. Each turn is written before its calls are made and their results after,
  * so whenever the process dies, at most the last turn is left to be played again under the same keys.
  */
-export class Transcript {
+export class ModelTranscript {
   readonly turns: PlayedTurn[] = [];
   /** The last turn, while its results are not written. */
   pending: Turn | undefined;

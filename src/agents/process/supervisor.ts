@@ -10,13 +10,13 @@ import { InUseError } from "../../log/lock.js";
 import type { ServerCommand } from "../../mcp/config/server-command.js";
 import { rulesFor } from "../../session/wording.js";
 import type { Output, ProgramTurn } from "../../transcript/program-format.js";
-import type { Limits } from "../agent.js";
+import type { EpisodeLimits } from "../agent.js";
 import { awakeMs } from "../awake-clock.js";
 import { CallCount } from "../call-count.js";
 import type { EpisodeContext } from "../episode-context.js";
 import { OPENING, withPromptFile } from "./prompt.js";
 import { describeExit, type Exit, type Launch, type ScratchFolder } from "./scratch-folder.js";
-import { outputOf, Transcript } from "./transcript.js";
+import { outputOf, ProgramTranscript } from "./transcript.js";
 
 const LOOK_EVERY_MS = 50;
 /** Time for a program to say its last words, and so report its tokens, once the episode is over. */
@@ -35,7 +35,7 @@ export class Supervisor {
   stopped: Ending | undefined;
   /** Whether the program has done nothing but wait for its model since then. Only an assistant shows that. */
   hasAwaitedModelSince: (time: number) => boolean = () => false;
-  private transcript: Transcript | undefined;
+  private transcript: ProgramTranscript | undefined;
   private readonly calls: CallCount;
   private readonly stopper = new AbortController();
   private deadline: number;
@@ -47,7 +47,7 @@ export class Supervisor {
   constructor(
     private readonly context: EpisodeContext,
     private readonly scratch: ScratchFolder,
-    private readonly limits: Limits & { promptFile?: string },
+    private readonly limits: EpisodeLimits & { promptFile?: string },
     private readonly signal: AbortSignal,
   ) {
     context.notePrompt(
@@ -63,7 +63,7 @@ export class Supervisor {
   /** Begins the transcript. `settings` are searched for keys to keep out of it, as the variables are. */
   begin(header: JsonObject, settings: object = {}): void {
     const secrets = [...secretsIn(process.env), ...secretsIn(settings)];
-    this.transcript = new Transcript(this.context.transcriptPath, header, secrets);
+    this.transcript = new ProgramTranscript(this.context.transcriptPath, header, secrets);
   }
 
   /** Runs the program once, within the limits. */

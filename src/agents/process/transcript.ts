@@ -10,7 +10,7 @@ const MAX_BYTES = 256 * 1024 * 1024;
 const PICTURE = /iVBORw0KGgo[\w+/=]{100,}/g;
 
 /** What a program was told and what it printed, written as it happens, with no key in it. */
-export class Transcript {
+export class ProgramTranscript {
   private readonly hideKnown: Hide;
   private readonly file: Appender;
   private bytes = 0;

@@ -5,11 +5,11 @@ import { Budget, type Caps } from "../../run/budget.js";
 import type { RunFolder } from "../../run/folder.js";
 import type { Job } from "../../run/job.js";
 import type { Pending } from "../../run/pending.js";
-import { type PlayOptions, playPending } from "../../run/play-pending.js";
+import { type PendingOptions, playPending } from "../../run/play-pending.js";
 import { say } from "../terminal.js";
 import { showProgress } from "./progress.js";
 
-export type Limits = Caps & Pick<PlayOptions, "remote">;
+export type RunLimits = Caps & Pick<PendingOptions, "remote">;
 
 /** Why episodes are left undone. */
 export interface Shortfall {
@@ -28,7 +28,7 @@ const REPORT_LOSSES =
 export async function playWatched(
   pending: readonly Pending[],
   folder: RunFolder,
-  limits: Limits,
+  limits: RunLimits,
 ): Promise<Shortfall | undefined> {
   const budget = new Budget(folder, limits, say);
   const stop = new AbortController();

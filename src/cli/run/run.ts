@@ -14,12 +14,12 @@ import { planRelabelling, type Relabelling, setAside } from "../../run/labels.js
 import { writeManifest } from "../../run/manifest.js";
 import { evaluateSlots, findPending, type Pending } from "../../run/pending.js";
 import { DEFAULT_FRESH_MAPS, type PlannedArm, planArms, type Slot, slotsOf } from "../../run/plan.js";
-import type { Remote } from "../../run/play-pending.js";
+import type { OpenExecutor } from "../../run/play-pending.js";
 import { notePrices } from "../../run/played.js";
 import { addSettingFlags, jobsOf, type SelectionFlags, selectionOf } from "../setting-flags.js";
 import { addExamples, print, reportProblems, say, warn } from "../terminal.js";
 import { warnOfIdleFlags } from "./idle-flags.js";
-import { type Limits, playWatched } from "./play.js";
+import { playWatched, type RunLimits } from "./play.js";
 import type { Study, StudyPart } from "./study.js";
 
 const MAIN_FLAGS = "Most runs need only these:";
@@ -88,7 +88,7 @@ export function define(command: Command): void {
 async function run(typed: RunFlags, command: Command): Promise<void> {
   const { flags, parts } = await studyOf(typed, command);
   const format = choose("--format", flags.format, FORMATS);
-  const limits: Limits = {
+  const limits: RunLimits = {
     tokenBudget:
       flags.tokenBudget === undefined ? undefined : wholeNumber("--token-budget", flags.tokenBudget, 1),
     costBudget:
@@ -208,7 +208,7 @@ function defaultFolder([first]: readonly Arm[], seed: string | undefined): strin
 async function remoteOf(
   { queue, ...flags }: RunFlags,
   parts: readonly StudyPart<RunFlags>[],
-): Promise<Remote | undefined> {
+): Promise<OpenExecutor | undefined> {
   if (queue === undefined) return undefined;
   const server = new (await import("../../run/queue/queue-server.js")).QueueServer(queue);
   for (const { name, flag, worker } of AGENT_SETTINGS) {

@@ -13,7 +13,7 @@ import { listingOf, readArguments, type ToolListing, type ToolResult } from "../
 import { describeEpisode } from "./describe.js";
 import type { SharedStore } from "./shared-store.js";
 import type { ViewState } from "./state.js";
-import { type ReferenceBaseline, totalsOf } from "./totals.js";
+import { type ReferenceBaseline, totalsByPlayer } from "./totals.js";
 
 interface Context {
   connection: Connection;
@@ -135,7 +135,7 @@ async function stateOf(handle: string, context: Context, step?: number): Promise
   const state = {
     ...describeEpisode(history, episode, step),
     version,
-    totals: totalsOf(history, context.reference),
+    totals: totalsByPlayer(history, context.reference),
   };
   if (!state.score) return state;
   // The diagnosis is loaded when a map first ends. That needs no lock, since an ended map never changes.

@@ -8,7 +8,7 @@ import type { Outcome, Status, WorldName } from "../../worlds/game.js";
 import type { Point } from "../../worlds/map.js";
 import type { Observation } from "../../worlds/observation.js";
 
-export interface Totals {
+export interface PlayerTotals {
   /** A baseline's row follows that of the player whose maps it played. */
   who: Player | "baseline";
   baseline?: string;
@@ -67,5 +67,5 @@ export interface ViewState {
   score?: ErrorRates;
   /** With `score`. */
   debrief?: Debrief;
-  totals: Totals[];
+  totals: PlayerTotals[];
 }

@@ -62,7 +62,7 @@ export interface Reference {
   warnings: string[];
 }
 
-export interface Summary {
+export interface ReportSummary {
   title: string;
   version: string;
   /** How many files or records could not be scored. */

@@ -14,7 +14,7 @@ import { fitsOf } from "../../evaluate/stats/fits.js";
 import { intervalsOf } from "../../evaluate/stats/intervals.js";
 import { suggestionFor } from "../../run/next-arm.js";
 import { contrastsOf } from "./contrasts.js";
-import type { Breakdown, FitPanel, RankedGroup, Reference, Summary } from "./data.js";
+import type { Breakdown, FitPanel, RankedGroup, Reference, ReportSummary } from "./data.js";
 
 interface Axis {
   title: string;
@@ -30,7 +30,7 @@ const AXES: Axis[] = [
 ];
 
 export interface Summarized {
-  summary: Summary;
+  summary: ReportSummary;
   /** Of each episode, by its row. */
   diagnosed: Map<Row, EpisodeDiagnosis>;
 }
@@ -71,7 +71,7 @@ export async function summarize(
 async function diagnoseAll(
   episodes: readonly ScoredEpisode[],
   groups: readonly Group[],
-): Promise<Pick<Summary, "diagnoses"> & Pick<Summarized, "diagnosed">> {
+): Promise<Pick<ReportSummary, "diagnoses"> & Pick<Summarized, "diagnosed">> {
   // The command would put the user's paths into a page that is meant for sharing.
   const all = await diagnoseGroups(episodes, async (findings, { row }) => ({
     advice: suggestionFor(findings, row).advice.join(" "),

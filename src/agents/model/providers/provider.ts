@@ -3,7 +3,7 @@ import type { Quirk } from "../model-server.js";
 import type { ModelOptions } from "../options.js";
 
 /** How a provider's SDK reaches its server. */
-export interface Access {
+export interface ClientSettings {
   baseURL: string;
   apiKey: string | undefined;
   fetch: typeof fetch;
@@ -35,7 +35,7 @@ export interface Provider {
   urlVariable: string;
   /** For a base URL with no path, which is how the provider's own SDK takes it. */
   versionPath?: string;
-  connect(id: string, access: Access): LanguageModelV3;
+  connect(id: string, access: ClientSettings): LanguageModelV3;
   dialect(options: ModelOptions, quirks: ReadonlySet<Quirk>): Dialect;
   /** The words of a refusal by which a server shows each quirk. The first that matches counts. */
   complaints?: Partial<Record<Quirk, RegExp>>;

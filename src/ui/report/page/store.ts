@@ -1,9 +1,9 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Remark } from "../../../transcript/said.js";
-import type { EpisodeEntry, Recordings, Summary } from "../data.js";
+import type { EpisodeEntry, Recordings, ReportSummary } from "../data.js";
 
-export interface Report extends Summary {
+export interface Report extends ReportSummary {
   entries: EpisodeEntry[];
   /** Each entry's words. A report made without `--transcripts` has none. */
   words: Map<EpisodeEntry, Remark[]>;
@@ -19,7 +19,7 @@ export function useReport(): Report {
 
 export async function loadReport(): Promise<Report> {
   const [summary, entries] = await Promise.all([
-    unpack<Summary>("summary"),
+    unpack<ReportSummary>("summary"),
     unpack<EpisodeEntry[]>("entries"),
   ]);
   const remarks = document.getElementById("words") ? await unpack<Remark[][]>("words") : [];

@@ -19,7 +19,7 @@ export interface ForestColumn {
   isShare?: boolean;
 }
 
-export interface Estimate {
+export interface ForestPoint {
   value: number;
   interval: Interval | null;
   /** The value in words. */
@@ -32,7 +32,7 @@ export interface ForestRow {
   count: string;
   group: Series;
   /** One for each column, and null for N/A. */
-  estimates: (Estimate | null)[];
+  estimates: (ForestPoint | null)[];
 }
 
 /** A table of figures as pictures, for saving: the rows' names, and then a panel for each column. */
@@ -84,7 +84,7 @@ export function drawForest(rows: readonly ForestRow[], columns: readonly ForestC
     );
     const ticks = ticksOf(domain, panelWidth);
     // A value near an end is written inwards from its sign.
-    const anchorOf = ({ value }: Estimate): string => {
+    const anchorOf = ({ value }: ForestPoint): string => {
       const pixels = ((value - domain[0]) / (domain[1] - domain[0])) * panelWidth;
       return pixels < 12 ? "start" : pixels > panelWidth - 12 ? "end" : "middle";
     };

@@ -14,14 +14,14 @@ const SPREAD = 0.3;
 export const MOST_LINES = 8;
 
 /** One figure of every group, along one property of the maps. */
-export interface Levels extends Breakdown {
+export interface LevelsPanel extends Breakdown {
   figure: Figure;
   groups: readonly RankedGroup[];
 }
 
 /** `isPanel` is for one of many: the other groups stand behind it in grey, on a scale that all share. */
 export function drawLevels(
-  { title, levels, points, figure, groups }: Levels,
+  { title, levels, points, figure, groups }: LevelsPanel,
   shown: readonly number[],
   frame: ChartFrame,
   isPanel = false,
@@ -98,7 +98,7 @@ export function drawLevels(
 }
 
 /** Every group, whichever are ticked on screen: a few in one chart, and more in a panel each. */
-export function levelsSheet(chart: Levels): Pick<Sheet, "pictures" | "key" | "notes"> {
+export function levelsSheet(chart: LevelsPanel): Pick<Sheet, "pictures" | "key" | "notes"> {
   const { title, levels, points, figure, groups } = chart;
   const nameOf = (group: RankedGroup, rank: number): string => {
     const isDrawn = points.some((point) => point.group === rank && point[figure] !== null);

@@ -11,14 +11,19 @@ import type { Report } from "../store.js";
 import { layOutGraph } from "./graph-layout.js";
 import { GRAPH_NOTE, SIGNS } from "./key.js";
 import { GraphPicture, tasksByPlace } from "./task-graph.js";
-import { MapPicture, type Moment } from "./true-map.js";
+import { MapPicture, type TracedScene } from "./true-map.js";
 
 /** Of a map with a longer side, only what was seen is drawn. */
 const LARGEST_WHOLE = 64;
 const TALLEST_MAP = 800;
 
 /** One step as a figure. It is drawn afresh, since the screen may show a close-up or a graph without names. */
-export function stepSheet({ groups }: Report, entry: EpisodeEntry, moment: Moment, caption: Caption): Sheet {
+export function stepSheet(
+  { groups }: Report,
+  entry: EpisodeEntry,
+  moment: TracedScene,
+  caption: Caption,
+): Sheet {
   const { scene, step } = moment;
   const { label, suite } = groups[entry.group]!;
   const layout = layOutGraph(tasksByPlace(scene), false);

@@ -14,7 +14,7 @@ const CELL = { least: 16, closeUp: 24, most: 52 };
 /** The most cells across the window that follows the agent. */
 const CLOSE_UP = 21;
 
-export interface Moment {
+export interface TracedScene {
   trace: Trace;
   scene: Scene;
   /** How many steps lie behind the scene. */
@@ -24,7 +24,7 @@ export interface Moment {
 }
 
 /** The true map, whole or around the agent. */
-export function TrueMap(moment: Moment): VNode {
+export function TrueMap(moment: TracedScene): VNode {
   const holder = useRef<HTMLDivElement>(null);
   const [room] = useSize(holder) ?? [CLOSE_UP * CELL.closeUp];
   const [chosen, choose] = useState<boolean>();
@@ -56,7 +56,7 @@ export function MapPicture({
   step,
   area,
   size,
-}: Moment & { area: Area; size?: Point }): VNode {
+}: TracedScene & { area: Area; size?: Point }): VNode {
   const [startX, startY] = trace.poseAt(0).position;
   const trail = Array.from(
     { length: Math.min(steps, TRAIL_STEPS) + 1 },

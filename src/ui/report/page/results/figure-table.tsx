@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Interval } from "../../../../evaluate/stats/intervals.js";
-import { drawForest, type Estimate, type ForestColumn, type ForestRow } from "../charts/forest.js";
+import { drawForest, type ForestColumn, type ForestPoint, type ForestRow } from "../charts/forest.js";
 import { SaveButton } from "../charts/save-svg.js";
 import { footnotesOn, scopeOf } from "../charts/scope.js";
 import { useReport } from "../store.js";
@@ -87,7 +87,7 @@ export function FigureTable(table: TableProps): VNode {
   );
 }
 
-function Bar({ value, interval, domain: [least, most] }: Estimate & { domain: Interval }): VNode {
+function Bar({ value, interval, domain: [least, most] }: ForestPoint & { domain: Interval }): VNode {
   const at = (share: number): string => `${(100 * (share - least)) / (most - least)}%`;
   return (
     <svg class="bar" aria-hidden="true">
