@@ -238,6 +238,14 @@ describe("--dry-run", () => {
     expect(existsSync(out)).toBe(false);
   });
 
+  test("shows a setting that only one of the agents has", async () => {
+    const agents = ["--agent", "model:openai/x", "--agent", "baseline:frontier_revisit"];
+    const args = [...agents, "--temperature", "0.3", "--limit", "1", "--out", runFolder().out];
+    const { stdout } = await forage(["run", ...args, "--dry-run"]);
+    expect(stdout).toMatch(/^model:openai\/x: .*\n {2}Settings: temperature=0\.3\.$/m);
+    expect(stdout.match(/Settings:/g)).toHaveLength(1);
+  });
+
   test.each(["json", "jsonl", "csv"])("a label stays text in %s", async (format) => {
     const args = ["--agent", "a\u009bb=baseline:frontier_revisit", "--limit", "1", "--out", runFolder().out];
     const { stdout } = await forage(["run", ...args, "--dry-run", "--format", format]);

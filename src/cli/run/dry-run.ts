@@ -2,7 +2,7 @@ import { groupBy } from "../../common/group-by.js";
 import { counted } from "../../common/text.js";
 import { fileNamesOf } from "../../conditions/condition.js";
 import { paragraph } from "../../evaluate/format/columns.js";
-import { describeConditions } from "../../evaluate/format/conditions.js";
+import { describeConditions, ownSettingsText } from "../../evaluate/format/conditions.js";
 import { csvOf } from "../../evaluate/format/csv.js";
 import { jsonDocument, jsonLines, type OutputOptions } from "../../evaluate/format/output.js";
 import { describeCostSource, dollars } from "../../evaluate/format/wording.js";
@@ -75,7 +75,7 @@ async function rowsOf(ofOneArm: readonly Pending[], folder: RunFolder): Promise<
 }
 
 function tableLines(arms: readonly PlannedRow[][]): string[] {
-  const { shared, differing } = describeConditions(arms.map(([first]) => first!));
+  const { shared, differing, own } = describeConditions(arms.map(([first]) => first!));
   const sections = arms.flatMap((rows, index) => {
     const maps = groupBy(rows, (row) => row.map_id).map(
       (repeats) => repeats[0]!.map_id + (repeats.length > 1 ? `×${repeats.length}` : ""),
@@ -83,7 +83,7 @@ function tableLines(arms: readonly PlannedRow[][]): string[] {
     const name = [rows[0]!.agent, ...differing[index]!].join(" ");
     return [
       ...paragraph(`${name}: ${rangesOf(rows)}`, 0, 4),
-      ...detailsOf(rows).flatMap((detail) => paragraph(detail, 2, 4)),
+      ...[...ownSettingsText(own[index]!), ...detailsOf(rows)].flatMap((detail) => paragraph(detail, 2, 4)),
       ...paragraph(maps.join(", "), 2),
       "",
     ];

@@ -21,6 +21,11 @@ export function settingText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value ?? null);
 }
 
+/** The sentence that gives a group's `own` settings, if it has any. */
+export function ownSettingsText(own: readonly string[]): string[] {
+  return own.length > 0 ? [`Settings: ${own.join(", ")}.`] : [];
+}
+
 /** What stands for each digest in a group's condition: the name of its suite, and of each file. */
 export function namesOf({ suite, file_names }: Subject): Record<string, string> {
   return { ...file_names, suite };
@@ -47,14 +52,20 @@ export function settingsOf(groups: readonly Subject[]): Map<string, string>[] {
   );
 }
 
+/** Whether a setting varies. That one agent has it and another lacks it tells no more than their names do. */
+export function tellsApart<Item>(byAgent: readonly Item[][], settingOf: (item: Item) => unknown): boolean {
+  const values = byAgent.map((own) => [...new Set(own.map(settingOf))]);
+  return (
+    values.some((own) => own.length > 1) ||
+    new Set(values.flat().filter((value) => value !== undefined)).size > 1
+  );
+}
+
 export function describeConditions(groups: readonly Subject[]): Conditions {
   const settings = settingsOf(groups);
   const agents = groupBy(groups.keys(), (index) => groups[index]!.agent);
   const keys = [...new Set(settings.flatMap((own) => [...own.keys()]))];
-  const differs = (key: string): boolean =>
-    new Set(settings.flatMap((own) => own.get(key) ?? [])).size > 1 ||
-    agents.some((indexes) => new Set(indexes.map((index) => settings[index]!.has(key))).size > 1);
-  const differing = keys.filter(differs);
+  const differing = keys.filter((key) => tellsApart(agents, (index) => settings[index]!.get(key)));
   const fixed = keys.filter((key) => !differing.includes(key));
   const shared = fixed.filter((key) => settings.every((own) => own.has(key)));
   const words = (own: Map<string, string> | undefined, wanted: string[]): string[] =>

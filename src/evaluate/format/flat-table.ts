@@ -2,6 +2,7 @@ import { groupBy } from "../../common/group-by.js";
 import { isObject, type JsonObject } from "../../common/json.js";
 import type { Group } from "../groups.js";
 import { FIGURES } from "../stats/figures.js";
+import { tellsApart } from "./conditions.js";
 
 export type Cell = string | number | boolean | null;
 type FlatRow = Record<string, Cell>;
@@ -114,11 +115,7 @@ function columnsOf(rows: readonly FlatRow[]): string[] {
 /** The agent, and whatever tells its rows from others. */
 function subjectColumns(rows: readonly FlatRow[], columns: readonly string[]): string[] {
   const agents = groupBy(rows, (row) => row.agent);
-  const differ = (cells: (Cell | undefined)[]): boolean => cells.some((cell) => cell !== cells[0]);
-  // A setting that one kind of agent has and another lacks tells nothing more than their names do.
-  const varies = (column: string): boolean =>
-    differ(rows.map((row) => row[column]).filter((cell) => cell !== undefined)) ||
-    agents.some((own) => differ(own.map((row) => row[column])));
+  const varies = (column: string): boolean => tellsApart(agents, (row) => row[column]);
   return [
     "agent",
     ...columns.filter((column) => /^(suite$|condition\.|file_names\.)/.test(column) && varies(column)),

@@ -3,7 +3,7 @@ import type { Group } from "../groups.js";
 import { FIGURES } from "../stats/figures.js";
 import type { Fits } from "../stats/fits.js";
 import { cellsIn, labelled, paragraph, RULE } from "./columns.js";
-import { describeConditions } from "./conditions.js";
+import { describeConditions, ownSettingsText } from "./conditions.js";
 import { describeFit, FIGURE_NAMES, inPlayOf, MEANINGS, notesOn, percent, range } from "./wording.js";
 
 const WIDTHS = [8, 10, 11, 13, 14];
@@ -23,8 +23,7 @@ interface Extras {
 export function formatTable(groups: readonly Group[], { fits, split, isLive = false }: Extras): string {
   const { shared, differing, own } = describeConditions(groups);
   const body = groups.flatMap((group, index) => {
-    const settings = own[index]!.length > 0 ? [`Settings: ${own[index]!.join(", ")}.`] : [];
-    const notes = [...notesOn(group, isLive), ...settings].join(" ");
+    const notes = [...notesOn(group, isLive), ...ownSettingsText(own[index]!)].join(" ");
     return [
       ...(split && index > 0 ? [""] : []),
       ...figureLines(group, group.agent, differing[index]!.join(", ")),
