@@ -38,10 +38,8 @@ export async function playEpisode(
   supervisor.begin({ program: "acp", command: name });
 
   const events = eventsOf(allowed, logPath(context.logDir, context.name));
-  const temporary = scratch.dir("tmp");
   // In a folder that it does not trust, Gemini CLI drops the server in silence.
-  const env = { TMPDIR: temporary, TEMP: temporary, TMP: temporary, GEMINI_CLI_TRUST_WORKSPACE: "true" };
-  const launch = { command, args, env, cwd: scratch.dir("work") };
+  const launch = scratch.contain({ command, args, env: { GEMINI_CLI_TRUST_WORKSPACE: "true" } });
   const opening = withPromptFile(OPENING, options.promptFile);
   const speaker = new AcpSpeaker(name, options.nudges, opening, launch, supervisor, events);
   const conversation = new Conversation(speaker, supervisor, events.summary, taint);

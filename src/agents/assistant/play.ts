@@ -56,19 +56,13 @@ export async function playEpisode(
   supervisor.begin({ program: name, version }, carried);
 
   const summary = new OutputSummary(new ToolCalls(program.toolPrefix, toolsOffered(condition)));
-  const temporary = scratch.dir("tmp");
   const speaker: Speaker = {
     ...program,
     name,
     nudges: options.nudges,
     say(isOpening, onHeard) {
       const prompt = isOpening ? OPENING : NUDGE;
-      const launch = {
-        command,
-        args: args(prompt, summary.conversation),
-        cwd: scratch.dir("work"),
-        env: { ...env, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
-      };
+      const launch = scratch.contain({ command, args: args(prompt, summary.conversation), env });
       return supervisor.run(launch, prompt, (output) => {
         takeIn(program, output, summary);
         onHeard();

@@ -71,6 +71,16 @@ export class ScratchFolder {
     return this.path(...parts);
   }
 
+  /** A launch whose working folder and temporary files are in here. */
+  contain({ env, ...launch }: Omit<Launch, "cwd">): Launch {
+    const temporary = this.dir("tmp");
+    return {
+      ...launch,
+      cwd: this.dir("work"),
+      env: { ...env, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
+    };
+  }
+
   /** Writes text and bytes as they are, and anything else as JSON, and returns the file's path. */
   write(name: string, content: string | object): string {
     const path = join(this.dir(dirname(name)), basename(name));
