@@ -53,6 +53,16 @@ describe.skipIf(!CHROMIUM)("saved charts in Chromium", () => {
         }
       }
       expect(titles).toHaveLength(7);
+
+      await goTo(page, `#compare?a=1&b=${count - 1}`);
+      await page.locator("nav [aria-current][href='#compare']").waitFor();
+      const buttons = await page.getByRole("button", { name: "Save SVG" }).all();
+      expect(buttons).toHaveLength(2);
+      for (const button of buttons) {
+        const { source, text } = await saveSvg(page, button);
+        expect(Object.keys(plays).filter((agent) => text.includes(agent))).toHaveLength(2);
+        expect(await flawsOf(page, source)).toEqual([]);
+      }
     },
   );
 

@@ -1,4 +1,5 @@
 import { Graph, layout } from "@dagrejs/dagre";
+import { curveBasis, line } from "d3-shape";
 import { groupBy } from "../../../../common/group-by.js";
 import { printable } from "../../../../common/text.js";
 import type { SceneTask } from "../../../../trace/scene.js";
@@ -8,6 +9,11 @@ const LONGEST_LABEL = 24;
 /** Laying out links that cross more rows than this in all would hold up the page, and none could be read. */
 const MOST_ROWS_CROSSED = 600;
 const IN_A_ROW = 6;
+
+const curve = line<{ x: number; y: number }>(
+  ({ x }) => x,
+  ({ y }) => y,
+).curve(curveBasis);
 
 interface Link {
   from: string;
@@ -73,7 +79,7 @@ export function layOutGraph(tasks: readonly SceneTask[], isCompact: boolean): Gr
     joints: joints.map((joint) => graph.node(joint)),
     links: links.map((link, index) => ({
       ...link,
-      path: curve(graph.edge(link.from, link.to, String(index)).points),
+      path: curve(graph.edge(link.from, link.to, String(index)).points)!,
     })),
   };
 }
@@ -111,13 +117,4 @@ function rowsCrossed(links: readonly Link[]): number {
     return rows.get(node)!;
   };
   return links.reduce((sum, { from, to }) => sum + rowOf(to) - rowOf(from), 0);
-}
-
-/** A line through the ends that bends at each point between. */
-function curve(points: readonly { x: number; y: number }[]): string {
-  const bends = points.slice(1, -1).map(({ x, y }, index) => {
-    const next = points[index + 2]!;
-    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
-  });
-  return `M${points[0]!.x} ${points[0]!.y}${bends.join("")}L${points.at(-1)!.x} ${points.at(-1)!.y}`;
 }
