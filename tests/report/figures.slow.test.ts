@@ -22,6 +22,12 @@ const pointLabelsIn = (page, source) =>
     return [...labels].flatMap(({ textContent }) => textContent.split(", "));
   }, source);
 
+async function saveButtonsIn(page, view, query = "") {
+  await goTo(page, `#${view}${query}`);
+  await page.locator(`nav [aria-current][href='#${view}']`).waitFor();
+  return page.getByRole("button", { name: "Save SVG" }).all();
+}
+
 describe.skipIf(!CHROMIUM)("saved charts in Chromium", () => {
   const open = useReports();
 
@@ -35,9 +41,7 @@ describe.skipIf(!CHROMIUM)("saved charts in Chromium", () => {
       const page = await open(trajectories(plays), DARK_PHONE);
       const titles = [];
       for (const view of ["results", "diagnosis"]) {
-        await goTo(page, `#${view}`);
-        await page.locator(`nav [aria-current][href='#${view}']`).waitFor();
-        for (const button of await page.getByRole("button", { name: "Save SVG" }).all()) {
+        for (const button of await saveButtonsIn(page, view)) {
           const { source, text, texts } = await saveSvg(page, button);
           titles.push(texts[0]);
           expect(
@@ -54,9 +58,7 @@ describe.skipIf(!CHROMIUM)("saved charts in Chromium", () => {
       }
       expect(titles).toHaveLength(7);
 
-      await goTo(page, `#compare?a=1&b=${count - 1}`);
-      await page.locator("nav [aria-current][href='#compare']").waitFor();
-      const buttons = await page.getByRole("button", { name: "Save SVG" }).all();
+      const buttons = await saveButtonsIn(page, "compare", `?a=1&b=${count - 1}`);
       expect(buttons).toHaveLength(2);
       for (const button of buttons) {
         const { source, text } = await saveSvg(page, button);
